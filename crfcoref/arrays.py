@@ -1,0 +1,95 @@
+"""Array types, and operations on groups of rows that lie one after another."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Array = NDArray[Any]
+
+
+def starts_of(lengths: Ints) -> Ints:
+    """Return the first row of each group."""
+    return lengths.cumsum() - lengths
+
+
+def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Join the ranges `start..stop` end to end. Return each entry's range and its value."""
+    lengths = np.maximum(stops - starts, 0)
+    owners = np.arange(len(lengths)).repeat(lengths)
+    return owners, np.arange(len(owners)) + (starts - starts_of(lengths))[owners]
+
+
+def changes(values: Array) -> Bools:
+    """Mark the first row, and each row that differs from the one before."""
+    changed = np.ones(len(values), bool)
+    changed[1:] = values[1:] != values[:-1]
+    return changed
+
+
+def last_marked(marks: Bools) -> Ints:
+    """For each row, return the nearest marked row at or before it; -1 if there is none."""
+    return np.maximum.accumulate(np.where(marks, np.arange(len(marks)), -1))
+
+
+def next_marked(marks: Bools) -> Ints:
+    """For each row, return the nearest marked row at or after it; `len(marks)` if there is none."""
+    return len(marks) - 1 - last_marked(marks[::-1])[::-1]
+
+
+def rank_in_run(values: Array) -> Ints:
+    """Count from 0 within each run of equal values."""
+    return np.arange(len(values)) - last_marked(changes(values))
+
+
+def counts_before(marks: Array) -> Ints:
+    """Return the number of marks before each row, and a last entry for all of them."""
+    counts = np.zeros(len(marks) + 1, np.int64)
+    marks.cumsum(out=counts[1:])
+    return counts
+
+
+def pick(values: Array, rows: Ints, default: float = 0) -> Array:
+    """Return `values[rows]`, with `default` where a row is -1."""
+    padded = np.empty(len(values) + 1, values.dtype)
+    padded[:-1], padded[-1] = values, default
+    return padded[rows]
+
+
+def bucket(values: Array, *edges: float) -> Ints:
+    """Return how many of the rising `edges` each value reaches."""
+    return np.array(edges).searchsorted(values, "right")
+
+
+def best_in_groups(scores: Floats, groups: Ints) -> Ints:
+    """Return the row with the highest score in each run of `groups`; the first one wins a tie."""
+    opens = changes(groups)
+    best = np.maximum.reduceat(scores, opens.nonzero()[0])
+    winners = (scores == best[opens.cumsum() - 1]).nonzero()[0]
+    return winners[changes(groups[winners])]
+
+
+def softmax_in_groups(scores: Floats, groups: Ints) -> Floats:
+    """Turn scores into probabilities that sum to one in each run of `groups`."""
+    opens = changes(groups)
+    firsts, run = opens.nonzero()[0], opens.cumsum() - 1
+    weights = np.exp(scores - np.maximum.reduceat(scores, firsts)[run])
+    return weights / np.add.reduceat(weights, firsts)[run]
+
+
+def roots_of(parents: Ints) -> Ints:
+    """Return each node's root in a forest where a root is its own parent."""
+    while True:
+        above = parents[parents]
+        if (above == parents).all():
+            return parents
+        parents = above
+
+
+def slices(size: int, step: int) -> Iterator[slice]:
+    """Cut `0..size` into slices of at most `step` rows."""
+    return (slice(start, min(start + step, size)) for start in range(0, size, step))

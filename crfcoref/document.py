@@ -1,0 +1,187 @@
+"""A text and its annotations. Offsets are code points into the text, end exclusive."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from crfcoref.arrays import Ints
+
+REWRITE_THRESHOLD = 0.6
+"""The confidence below which a pronoun is left alone in rewritten text."""
+
+
+@dataclass(slots=True)
+class Span:
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(slots=True)
+class Mention(Span):
+    """A phrase that refers to something."""
+
+    head: Span | None = None
+    kind: str | None = None
+    """"name", "nominal", "pronoun", "coordination" or "event"."""
+    parts: tuple[Span, ...] = ()
+    """The pieces of a discontinuous mention; empty for an ordinary one."""
+
+
+@dataclass(slots=True)
+class Entity(Span):
+    """A proper name, with its type."""
+
+    type: str
+
+
+@dataclass(slots=True)
+class Chain:
+    """The mentions of one entity, in text order."""
+
+    mentions: list[Mention]
+    name: str | None = None
+    aliases: list[str] = field(default_factory=list)
+    type: str | None = None
+    gender: str | None = None
+    entity: str | None = None
+    """An identity that holds across documents."""
+
+
+@dataclass(slots=True)
+class Alternative(Span):
+    """A runner-up for a pronoun's antecedent."""
+
+    confidence: float
+
+
+@dataclass(slots=True)
+class Pronoun(Span):
+    anaphoric: bool
+    confidence: float
+    """The probability that `antecedent` is right or, without one, that there is none."""
+    antecedent: Span | None = None
+    alternatives: list[Alternative] = field(default_factory=list)
+    antecedents: list[Span] = field(default_factory=list)
+    """The parts of a split antecedent. Such a pronoun joins no chain."""
+    chain: int | None = None
+    """An index into the document's chains."""
+
+
+@dataclass(slots=True)
+class Quotation(Span):
+    speaker: Span | None = None
+    chain: int | None = None
+    """The speaker's chain, as an index into the document's chains."""
+
+
+@dataclass(slots=True)
+class Relation:
+    """A discourse relation. A discontinuous connective or argument is several spans."""
+
+    connective: list[Span]
+    sense: str
+    arg1: list[Span]
+    arg2: list[Span]
+    type: str = "Explicit"
+    other_senses: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Replacement(Span):
+    """A pronoun, and the words that can stand in its place."""
+
+    replacement: str
+    chain: int | None
+    confidence: float
+    """The probability that `replacement` names the right entity."""
+
+
+@dataclass(slots=True)
+class Edit:
+    """One change in rewritten text: `source` is in the document, `output` in the rewritten text."""
+
+    source: Span
+    output: Span
+    chain: int | None
+    confidence: float
+
+
+@dataclass(slots=True, eq=False)
+class Tokens:
+    """A document's words and syntax. Every field but the sentences' has one entry per token."""
+
+    starts: Ints
+    ends: Ints
+    words: list[str]
+    """Usually the text between the offsets; a part of a contraction may be spelled otherwise."""
+    sentence_starts: Ints
+    """The index of each sentence's first token."""
+    tags: list[str] | None = None
+    """The treebank's own tags (XPOS), or universal ones where it has no others."""
+    heads: Ints | None = None
+    """The index of each token's head, counted over the document; -1 for a root."""
+    deprels: list[str] | None = None
+    speakers: list[str] | None = None
+    """Empty where the speaker is unknown."""
+    trees: list[str] | None = None
+    """Each sentence's constituency tree, in brackets."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def sentence_bounds(self) -> list[tuple[int, int]]:
+        """Return each sentence's first token and the token after its last."""
+        firsts = self.sentence_starts.tolist()
+        return list(zip(firsts, [*firsts[1:], len(self)], strict=False))
+
+
+@dataclass(slots=True)
+class Document:
+    text: str
+    id: str = ""
+    tokens: Tokens | None = None
+    entities: list[Entity] = field(default_factory=list)
+    chains: list[Chain] = field(default_factory=list)
+    pronouns: list[Pronoun] = field(default_factory=list)
+    quotations: list[Quotation] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
+    replacements: list[Replacement] = field(default_factory=list)
+    """In text order, never overlapping."""
+    fields: dict[str, Any] = field(default_factory=dict)
+    """The user's other fields, passed through untouched."""
+    layout: object = None
+    """Whatever else the document's file held. Only `crfcoref.formats` looks inside."""
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(start, end, self.text[start:end])
+
+    @property
+    def sentences(self) -> list[Span]:
+        if self.tokens is None:
+            return []
+        starts, ends = self.tokens.starts.tolist(), self.tokens.ends.tolist()
+        return [self.span(starts[first], ends[stop - 1]) for first, stop in self.tokens.sentence_bounds()]
+
+    def edits(
+        self, start: int = 0, end: int | None = None, *, threshold: float = REWRITE_THRESHOLD
+    ) -> list[Edit]:
+        """Return the changes that `resolved` makes with the same arguments."""
+        start, end, _ = slice(start, end).indices(len(self.text))
+        edits, shift = [], -start
+        for item in self.replacements:
+            if start <= item.start and item.end <= end and item.confidence >= threshold:
+                at = item.start + shift
+                output = Span(at, at + len(item.replacement), item.replacement)
+                edits.append(Edit(self.span(item.start, item.end), output, item.chain, item.confidence))
+                shift = output.end - item.end
+        return edits
+
+    def resolved(self, start: int = 0, end: int | None = None, *, threshold: float = REWRITE_THRESHOLD) -> str:
+        """Return the text, or one passage of it, with pronouns replaced by their referents."""
+        pieces = []
+        for edit in self.edits(start, end, threshold=threshold):
+            pieces += [self.text[start : edit.source.start], edit.output.text]
+            start = edit.source.end
+        return "".join([*pieces, self.text[start:end]])
