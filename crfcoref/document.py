@@ -18,6 +18,20 @@ class Span:
     text: str
 
 
+Node = tuple[int, int, int]
+"""A CoNLL-U node: its sentence, its word's number and, for an empty node, the number after the dot."""
+
+
+@dataclass(slots=True, frozen=True)
+class Nodes:
+    """Where a mention lies in a treebank. Offsets cannot tell a zero, or one half of a contraction."""
+
+    words: tuple[Node, ...]
+    head: Node
+    dependencies: frozenset[tuple[str, str]] = frozenset()
+    """The parents and relations of a head that is an empty node."""
+
+
 @dataclass(slots=True)
 class Mention(Span):
     """A phrase that refers to something."""
@@ -27,6 +41,8 @@ class Mention(Span):
     """"name", "nominal", "pronoun", "coordination" or "event"."""
     parts: tuple[Span, ...] = ()
     """The pieces of a discontinuous mention; empty for an ordinary one."""
+    nodes: Nodes | None = field(default=None, compare=False, repr=False)
+    """Set on a mention that was read from CorefUD."""
 
 
 @dataclass(slots=True)
@@ -178,7 +194,9 @@ class Document:
                 shift = output.end - item.end
         return edits
 
-    def resolved(self, start: int = 0, end: int | None = None, *, threshold: float = REWRITE_THRESHOLD) -> str:
+    def resolved(
+        self, start: int = 0, end: int | None = None, *, threshold: float = REWRITE_THRESHOLD
+    ) -> str:
         """Return the text, or one passage of it, with pronouns replaced by their referents."""
         pieces = []
         for edit in self.edits(start, end, threshold=threshold):
