@@ -31,7 +31,7 @@ class Sentence:
 
 def usual_gap(before: str, after: str, opens_paragraph: bool) -> str:
     """Return what stands between two sentences with these speakers."""
-    return PARAGRAPH_BREAK if opens_paragraph or after not in ("", before) else " "
+    return PARAGRAPH_BREAK if opens_paragraph or (before and after and before != after) else " "
 
 
 def document_of(sentences: Sequence[Sentence], id: str) -> Document:
