@@ -1,0 +1,76 @@
+"""Viterbi and forward-backward over a whole batch of sequences at once.
+
+Scores are [row, label], with the sequences end to end; transitions are [from, to].
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from crfcoref.arrays import Floats, Ints, counts_before, ranges, starts_of
+
+FORBIDDEN = -1e4
+"""Added to the score of whatever a constraint rules out. Finite, so that arithmetic never gives NaN."""
+
+
+def _by_position(lengths: Ints) -> tuple[Ints, list[slice]]:
+    """Order the rows by position in their sequence, longest sequence first.
+
+    Return that order, and each position's slice of it. The sequences that go on to the
+    next position are then always the first ones of a slice.
+    """
+    longest_first = np.argsort(-lengths, kind="stable")
+    active = len(lengths) - np.bincount(lengths).cumsum()[:-1]
+    position, rank = ranges(np.zeros_like(active), active)
+    steps = [slice(start, stop) for start, stop in pairwise(counts_before(active).tolist())]
+    return starts_of(lengths)[longest_first][rank] + position, steps
+
+
+def _continuing(step: slice, following: slice) -> slice:
+    return slice(step.start, step.start + following.stop - following.start)
+
+
+def viterbi(scores: Floats, transitions: Floats, lengths: Ints) -> Ints:
+    """Return each row's label on the best path through its sequence."""
+    order, steps = _by_position(lengths)
+    best = np.ascontiguousarray(scores[order].T)  # [label, row]: numpy reduces a first axis fastest
+    for step, following in pairwise(steps):
+        best[:, following] += (best[:, None, _continuing(step, following)] + transitions[:, :, None]).max(0)
+    path = best.argmax(0)
+    for following, step in pairwise(reversed(steps)):
+        rows = _continuing(step, following)
+        path[rows] = (best[:, rows] + transitions[:, path[following]]).argmax(0)
+    labels = np.empty_like(path)
+    labels[order] = path
+    return labels
+
+
+def marginals(scores: Floats, transitions: Floats, lengths: Ints) -> Floats:
+    """Return the probability of each label at each row, given the whole sequence."""
+    order, steps = _by_position(lengths)
+    potentials, moves = _exponentials(scores[order]), np.exp(transitions)
+    forward, backward = potentials.copy(), np.ones_like(potentials)
+    for step, following in pairwise(steps):
+        forward[following] *= _normalised(forward[_continuing(step, following)] @ moves)
+    for following, step in pairwise(reversed(steps)):
+        ahead = backward[following] * potentials[following]
+        backward[_continuing(step, following)] = _normalised(ahead @ moves.T)
+    forward *= backward
+    potentials[order] = _normalised(forward)
+    return potentials
+
+
+def softmax(scores: Floats) -> Floats:
+    """Return the probability of each label at each row, where rows are independent."""
+    return _normalised(_exponentials(scores))
+
+
+def _exponentials(scores: Floats) -> Floats:
+    # The floor keeps products of three such numbers clear of float32's underflow.
+    shifted = scores - scores.max(1, keepdims=True)
+    return np.exp(np.maximum(shifted, -25, out=shifted), out=shifted)
+
+
+def _normalised(weights: Floats) -> Floats:
+    weights /= (weights @ np.ones(weights.shape[1], weights.dtype))[:, None]
+    return weights

@@ -1,0 +1,75 @@
+"""Training rows in the form that every trainer takes: numbered features and real values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from crfcoref.arrays import Array, Floats, Ints, slices
+from crfcoref.crf.crf import Crf
+from crfcoref.crf.features import Features
+from crfcoref.crf.index import KeyIndex
+from crfcoref.crf.table import Table
+from crfcoref.crf.templates import Templates
+from crfcoref.errors import TrainingError
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    templates: Templates
+    keys: Ints
+    """The categorical features that are frequent enough to learn."""
+    numbers: Array
+    """Each row's features, [row, template], as places in `keys` counted from 1; 0 for a rare one."""
+    real_keys: Ints
+    reals: Floats
+    """[row, real key]"""
+    lengths: Ints
+
+    @classmethod
+    def of(cls, templates: Templates, tables: Iterable[Table], min_count: int = 1) -> Examples:
+        """Read the tables, one after another. None of them is kept."""
+        keys, reals, lengths = [], [], []
+        for table in tables:
+            if table.size:
+                features = Features(templates, type(table))
+                real_keys, values = features.reals(table)
+                keys.append(features.keys(table))
+                reals.append(values)
+                lengths.append(table.lengths)
+        if not keys:
+            raise TrainingError("the training data has no examples for this stage.")
+        if not all(np.isfinite(values).all() for values in reals):
+            raise TrainingError("a real-valued column holds NaN or infinity.")
+        index = KeyIndex(frequent_keys(keys, min_count))
+        numbers = np.concatenate(
+            [index.find(part[rows]).astype(np.int32) for part in keys for rows in slices(len(part), 4096)]
+        )
+        return cls(templates, index.keys, numbers, real_keys, np.concatenate(reals), np.concatenate(lengths))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def feature_count(self) -> int:
+        return len(self.keys) + len(self.real_keys)
+
+    def crf(self, labels: Iterable[str], weights: Floats, transitions: Floats | None = None) -> Crf:
+        """Wrap learned weights, [categorical and then real feature, label], without those that are 0."""
+        keys = np.concatenate([self.keys, self.real_keys])
+        used = weights.any(1).nonzero()[0]
+        return Crf(self.templates, tuple(labels), KeyIndex(keys[used]), weights[used], transitions)
+
+
+def frequent_keys(parts: Iterable[Ints], min_count: int) -> Ints:
+    """Return the keys that occur at least `min_count` times.
+
+    The commonest come first, so that their weights lie together in the processor's cache.
+    """
+    counted = [np.unique(part, return_counts=True) for part in parts]
+    keys, place = np.unique(np.concatenate([keys for keys, _ in counted]), return_inverse=True)
+    totals = np.bincount(place, np.concatenate([counts for _, counts in counted]))
+    frequent = totals >= min_count
+    return keys[frequent][np.argsort(-totals[frequent], kind="stable")]

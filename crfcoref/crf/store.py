@@ -1,0 +1,73 @@
+"""A stage's two files in a model folder: its templates, and its weights as plain arrays."""
+
+from __future__ import annotations
+
+import zlib
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from crfcoref.arrays import Array
+from crfcoref.crf.crf import Crf
+from crfcoref.crf.index import KeyIndex
+from crfcoref.crf.templates import Templates
+from crfcoref.errors import ModelError, TemplateError
+
+
+def damaged(path: Path, cause: object) -> ModelError:
+    return ModelError(f"{path}: the model is damaged ({cause}). Reinstall it, or train it again.")
+
+
+def read_arrays(path: Path) -> dict[str, Array]:
+    """Read an .npz file whole, which checks its checksums. It never unpickles."""
+    try:
+        with path.open("rb") as file:
+            return dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
+    except OSError as error:
+        raise damaged(path, error.strerror) from error
+    except (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error) as error:
+        raise damaged(path, "it is not a whole archive of plain arrays") from error
+
+
+def _paths(folder: Path, stage: str) -> tuple[Path, Path]:
+    return folder / "templates" / f"{stage}.tpl", folder / "weights" / f"{stage}.npz"
+
+
+def save_crf(crf: Crf, folder: Path, stage: str) -> None:
+    templates, weights = _paths(folder, stage)
+    for path in (templates, weights):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    templates.write_text(crf.templates.text, encoding="utf-8")
+    np.savez_compressed(
+        weights,
+        labels=np.array(crf.labels),
+        keys=crf.index.keys,
+        multipliers=crf.index.multipliers,
+        weights=crf.weights[1:].astype(np.float16),
+        transitions=crf.transitions,
+        templates=np.array(zlib.crc32(str(crf.templates).encode())),
+    )
+
+
+def load_crf(folder: Path, stage: str) -> Crf:
+    templates_path, path = _paths(folder, stage)
+    try:
+        templates = Templates.read(templates_path)
+    except TemplateError as error:
+        raise damaged(folder, str(error).rstrip(".")) from error
+    arrays = read_arrays(path)
+    try:
+        labels, keys, weights = arrays["labels"].tolist(), arrays["keys"], arrays["weights"]
+        if keys.dtype != np.int64 or weights.shape != (len(keys), len(labels)):
+            raise ValueError
+        crf = Crf(templates, labels, KeyIndex(keys, arrays["multipliers"]), weights, arrays["transitions"])
+        unchanged = int(arrays["templates"]) == zlib.crc32(str(templates).encode())
+    except (IndexError, KeyError, TypeError, ValueError) as error:
+        raise damaged(path, "its arrays do not fit together") from error
+    if not unchanged:
+        raise ModelError(
+            f"{templates_path}: these are not the templates that the weights were trained with. "
+            f"Undo the edit, or retrain: crfcoref train {stage} CORPUS --templates FILE --base MODEL -o DIR"
+        )
+    return crf

@@ -1,0 +1,68 @@
+"""A language's tables, and the spelling rules that hold unless its module says otherwise."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from crfcoref.errors import InputError
+
+TABLES = ("pronouns.txt", "tags.txt", "words.txt")
+
+LETTER = r"(?:[^\W\d_]+[\u0300-\u036f\xad]*)"
+_INVISIBLE = r"\s\x00-\x1f\x7f-\x9f\u200b\u2060\ufeff"
+_JOINED = r"[\u0300-\u036f\ufe0f\U0001f3fb-\U0001f3ff]*"
+ADDRESS = r"""(?:https?://|www\.)[^\s<>"]*[\w/=#]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"""
+# An underscore is left out, as it marks _italics_. Between letters it holds them together.
+OTHER = (
+    rf"{LETTER}+(?:_+[^\W_]+)*|\d+(?:[.,:]\d+)*|\.{{2,}}|-{{2,}}|[*=#~]+"
+    rf"|[^{_INVISIBLE}_]{_JOINED}(?:\u200d[^{_INVISIBLE}]{_JOINED})*"
+)
+
+
+class PronounForm(NamedTuple):
+    """A row of pronouns.txt. "-" is a value that the form leaves open."""
+
+    family: str = "-"
+    """Shared by the forms of one pronoun: "she", "her" and "herself"."""
+    person: str = "-"
+    number: str = "-"
+    gender: str = "-"
+    form: str = "-"
+
+
+def read_tables(folder: Path) -> dict[str, str]:
+    return {name: (folder / name).read_text("utf-8-sig") for name in TABLES if (folder / name).exists()}
+
+
+class Language:
+    pieces = re.compile(f"({ADDRESS}|{OTHER})")
+    """Matches the pieces of text that are never split. The `tokens` stage joins them into tokens."""
+
+    def __init__(self, code: str, tables: Mapping[str, str]) -> None:
+        self.code = code
+        self.tables = dict(tables)
+        self.pronouns = {word: PronounForm(*rest) for word, *rest in self._rows("pronouns.txt", 6)}
+        self._tags = {tag: (category, number) for tag, category, number in self._rows("tags.txt", 3)}
+        self.word_classes = {word: name for name, *words in self._rows("words.txt") for word in words}
+
+    def _rows(self, table: str, width: int | None = None) -> Iterator[list[str]]:
+        for number, line in enumerate(self.tables.get(table, "").splitlines(), 1):
+            cells = line.split()
+            if cells and cells[0] != "#":
+                if width and len(cells) != width:
+                    raise InputError(f"{table}:{number}: expected {width} columns, but found {len(cells)}.")
+                yield cells
+
+    def category(self, tag: str) -> str:
+        """Return a tag's universal part of speech."""
+        return self._tags.get(tag, (tag, "-"))[0]
+
+    def number(self, tag: str) -> str:
+        return self._tags.get(tag, (tag, "-"))[1]
+
+    def possessive(self, phrase: str, plural: bool) -> str | None:
+        """Return what stands for a possessive pronoun that refers to `phrase`, if anything can."""
+        return None

@@ -1,0 +1,129 @@
+"""A model folder: its card, language tables, lexicon, and each stage's templates and weights."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from crfcoref.crf.crf import Crf
+from crfcoref.crf.store import damaged, load_crf, save_crf
+from crfcoref.errors import InputError, ModelError
+from crfcoref.languages import language_of
+from crfcoref.languages.language import Language, read_tables
+from crfcoref.lexicon import Lexicon
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "models"
+_CARD = "card.json"
+
+
+def find_model(name: str | Path) -> Path:
+    """Return the folder of a shipped model, or else the folder of that name."""
+    shipped = sorted(card.parent.name for card in SHIPPED.glob(f"*/{_CARD}"))
+    folder = SHIPPED / name if name in shipped else Path(name)
+    if not (folder / _CARD).is_file():
+        raise ModelError(
+            f"{name}: no such model. Name a shipped one ({', '.join(shipped)}), or a folder with a {_CARD}."
+        )
+    return folder
+
+
+def read_card(folder: Path) -> dict[str, Any]:
+    path = folder / _CARD
+    try:
+        card = json.loads(path.read_text("utf-8-sig"))
+        newer = card["format"] > FORMAT
+    except (KeyError, TypeError, ValueError) as error:
+        raise damaged(path, "it is not a model card") from error
+    if newer:
+        raise ModelError(
+            f"{path}: the model has format {card['format']}, but this release reads up to {FORMAT}. "
+            "Upgrade crfcoref."
+        )
+    return card
+
+
+@dataclass(eq=False)
+class Model:
+    language: Language
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    stages: dict[str, Crf] = field(default_factory=dict)
+    about: dict[str, Any] = field(default_factory=dict)
+    """The card's sources, licences and scores."""
+
+    def __getitem__(self, stage: str) -> Crf:
+        if stage not in self.stages:
+            raise ModelError(
+                f'The model has no "{stage}" stage. Train it: crfcoref train {stage} CORPUS --base MODEL -o DIR'
+            )
+        return self.stages[stage]
+
+    @classmethod
+    def load(cls, name: str | Path, *, skip: Iterable[str] = ()) -> Model:
+        """Read a model, but for the stages in `skip`."""
+        folder = find_model(name)
+        card = read_card(folder)
+        try:
+            del card["format"]
+            tables = read_tables(folder / "language")
+            if sorted(tables) != card.pop("tables"):
+                raise damaged(folder / "language", "a table is missing")
+            language = language_of(card.pop("language"), tables)
+            lexicon = Lexicon.load(folder / "lexicon.npz")
+            stages = {stage: load_crf(folder, stage) for stage in card.pop("stages") if stage not in skip}
+        except (InputError, KeyError, TypeError, UnicodeDecodeError) as error:
+            raise damaged(folder, f"cannot read {error}") from error
+        return cls(language, lexicon, stages, card)
+
+    def save(self, folder: Path) -> None:
+        """Write the model. One that is already there stays whole until the new one is complete."""
+        check_destination(folder)
+        folder = folder.resolve()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(prefix=f".{folder.name}.", dir=folder.parent))
+        old, new = scratch / "old", scratch / "new"
+        try:
+            self._write(new)
+            if folder.exists():
+                _keep_other_files(folder, new)
+                folder.rename(old)
+            new.rename(folder)
+        finally:
+            if old.exists() and not folder.exists():
+                old.rename(folder)
+            shutil.rmtree(scratch)
+
+    def _write(self, folder: Path) -> None:
+        (folder / "language").mkdir(parents=True)
+        for name, text in self.language.tables.items():
+            (folder / "language" / name).write_text(text, "utf-8")
+        self.lexicon.save(folder / "lexicon.npz")
+        for stage, crf in self.stages.items():
+            save_crf(crf, folder, stage)
+        card = {
+            "format": FORMAT,
+            "language": self.language.code,
+            "tables": sorted(self.language.tables),
+            "stages": sorted(self.stages),
+            **self.about,
+        }
+        (folder / _CARD).write_text(json.dumps(card, indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse to put a model where it would replace anything but a model."""
+    if folder.exists() and not (folder / _CARD).is_file() and (folder.is_file() or any(folder.iterdir())):
+        raise ModelError(f"{folder}: this exists and is not a model. Name a new or empty folder.")
+
+
+def _keep_other_files(old: Path, new: Path) -> None:
+    """Carry over what the user keeps beside the model's own files."""
+    for path in old.iterdir():
+        if not (new / path.name).exists():
+            copy = shutil.copytree if path.is_dir() else shutil.copy2
+            copy(path, new / path.name)

@@ -1,0 +1,127 @@
+"""Several texts as one string, so that every stage runs once for all of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+
+import numpy as np
+
+from crfcoref.arrays import Ints, changes, counts_before
+from crfcoref.crf.table import lazy
+from crfcoref.document import Span, Tokens
+from crfcoref.model import Model
+from crfcoref.syntax.vocabulary import Vocabulary
+
+_SEPARATOR = "\n\n"
+_LINE_END = re.compile(r"[\n\r\u2028\u2029\x0c]\s*")
+_WORD = re.compile(r"\S{0,40}")
+_WIDEST_WRAP = 160
+_NARROWEST_WRAP = 30
+
+
+class Batch:
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.text = _SEPARATOR.join(texts)
+        self.offsets = counts_before(np.array([len(text) + len(_SEPARATOR) for text in texts], np.int64))
+        """Where each text starts, and a last entry past them all."""
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @lazy
+    def paragraph_starts(self) -> Ints:
+        """The offsets at which the writer began a new line. A line that was only wrapped begins none."""
+        starts = [0]
+        for lines in self._blocks():
+            starts += self._meant_breaks(lines)
+        return np.array(starts)
+
+    def _blocks(self) -> Iterator[list[tuple[int, int]]]:
+        """Yield the lines of each run of text between blank lines."""
+        lines, start = [], 0
+        for match in _LINE_END.finditer(self.text):
+            lines.append((start, match.start()))
+            start, gap = match.end(), match[0]
+            if len(f"{gap}.".splitlines()) > 2 or "\u2029" in gap:
+                yield lines
+                lines = []
+        yield [*lines, (start, len(self.text))]
+
+    def _meant_breaks(self, lines: list[tuple[int, int]]) -> Iterator[int]:
+        """Yield the first line's start, and that of each line whose first word would have fitted above."""
+        yield lines[0][0]
+        width = max(end - start for start, end in lines)
+        for (start, end), (following, _) in pairwise(lines):
+            word = _WORD.findall(self.text, following, following + 40)[0]
+            room = end - start + len(word) < 0.75 * max(width, _NARROWEST_WRAP)
+            listed = word in ("-", "*", "•") or word.startswith("#") or self.text[start] == "#"
+            if listed or (not word[:1].islower() and (room or width > _WIDEST_WRAP)):
+                yield following
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """A batch's tokens, in sequences: paragraphs until the sentences are known."""
+
+    batch: Batch
+    starts: Ints
+    ends: Ints
+    vocabulary: Vocabulary
+    ids: Ints
+    """Each token's entry in the vocabulary."""
+    lengths: Ints
+
+    @classmethod
+    def of(cls, batch: Batch, starts: Ints, ends: Ints, words: list[str], model: Model) -> Segments:
+        """Return the tokens by paragraph."""
+        vocabulary = Vocabulary(words, model)
+        paragraphs = batch.paragraph_starts.searchsorted(starts, "right")
+        return cls(batch, starts, ends, vocabulary, vocabulary.ids, run_lengths(changes(paragraphs).nonzero()[0], len(words)))
+
+    @classmethod
+    def given(cls, batch: Batch, tokens: Sequence[Tokens], model: Model) -> Segments:
+        """Return the tokens and sentences that the texts came with."""
+        sizes = np.array([len(part) for part in tokens], np.int64)
+        shift = batch.offsets[:-1].repeat(sizes)
+        starts = np.concatenate([part.starts for part in tokens]) + shift
+        ends = np.concatenate([part.ends for part in tokens]) + shift
+        vocabulary = Vocabulary(list(chain.from_iterable(part.words for part in tokens)), model)
+        lengths = np.concatenate([run_lengths(part.sentence_starts, len(part)) for part in tokens])
+        return cls(batch, starts, ends, vocabulary, vocabulary.ids, lengths[lengths > 0])
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def document_bounds(self) -> Ints:
+        """Each text's first token, and a last entry past them all."""
+        return self.starts.searchsorted(self.batch.offsets)
+
+    def rows_of(self, spans: Sequence[Sequence[Span]]) -> tuple[Ints, Ints]:
+        """Return the first token that each span touches, and the one after its last. `spans` are by text."""
+        shift = self.batch.offsets[:-1].repeat([len(part) for part in spans])
+        starts = np.array([span.start for part in spans for span in part], np.int64) + shift
+        ends = np.array([span.end for part in spans for span in part], np.int64) + shift
+        return self.ends.searchsorted(starts, "right"), self.starts.searchsorted(ends)
+
+    def parts(self, size: int) -> Iterator[Segments]:
+        """Cut between sequences into parts of about `size` tokens."""
+        firsts = counts_before(self.lengths)
+        cuts = [*changes(firsts[:-1] // size).nonzero()[0].tolist(), len(self.lengths)]
+        for first, stop in pairwise(cuts):
+            rows = slice(firsts[first], firsts[stop])
+            yield replace(
+                self,
+                starts=self.starts[rows],
+                ends=self.ends[rows],
+                ids=self.ids[rows],
+                lengths=self.lengths[first:stop],
+            )
+
+
+def run_lengths(firsts: Ints, size: int) -> Ints:
+    """Return the lengths of the runs that start at `firsts`, of which the last ends at `size`."""
+    return np.append(firsts[1:], size)[: len(firsts)] - firsts

@@ -1,0 +1,1 @@
+"""Training: gold labels for each stage's table, and the recipe that fits it."""

@@ -1,0 +1,100 @@
+"""Training of the front end's stages. Each takes documents and its templates, and returns a CRF."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from crfcoref.arrays import Bools, counts_before
+from crfcoref.crf.crf import Crf
+from crfcoref.crf.crfsuite import Regime, train_crf
+from crfcoref.crf.examples import Examples
+from crfcoref.crf.labels import Labels
+from crfcoref.crf.templates import Templates
+from crfcoref.document import Document, Entity
+from crfcoref.model import Model
+from crfcoref.syntax.batch import Segments
+from crfcoref.syntax.pipeline import ENTITY_CODEC, given_syntax, segment
+from crfcoref.syntax.segmenter import Gaps, pieces_of, sentence_gaps, token_gaps
+from crfcoref.syntax.trees import Attached, Parsed
+from crfcoref.syntax.words import Words
+
+_ENTITY_TYPES = {
+    **dict.fromkeys(("person", "per"), "person"),
+    **dict.fromkeys(("organization", "org"), "organization"),
+    **dict.fromkeys(("place", "loc", "gpe", "fac"), "place"),
+    **dict.fromkeys(("time", "date"), "time"),
+}
+
+
+def _train_gaps(gaps: Gaps, splits: Bools, templates: Templates) -> Crf:
+    labels = Labels.select("join", split=splits).tolist()
+    return train_crf(Examples.of(templates, [gaps]), labels, Regime(l1=0.05, l2=0.1, all_labels=True))
+
+
+def train_tokens(documents: Sequence[Document], templates: Templates, model: Model) -> Crf:
+    gold = segment(documents, model)
+    pieces = pieces_of(gold.batch, model)
+    gaps = token_gaps(pieces)
+    return _train_gaps(gaps, np.isin(pieces.starts[gaps.after], gold.starts), templates)
+
+
+def train_sentences(documents: Sequence[Document], templates: Templates, model: Model) -> Crf:
+    gold = segment(documents, model)
+    gaps = sentence_gaps(Segments.of(gold.batch, gold.starts, gold.ends, gold.vocabulary.tokens, model))
+    return _train_gaps(gaps, np.isin(gaps.after, counts_before(gold.lengths)), templates)
+
+
+def train_tags(documents: Sequence[Document], templates: Templates, model: Model) -> Crf:
+    tags = [tag for document in documents if document.tokens for tag in document.tokens.tags or ()]
+    examples = Examples.of(templates, [Words(segment(documents, model))])
+    return train_crf(examples, tags, Regime(l1=0.1, l2=0.15, iterations=70))
+
+
+def train_deprels(treebank: Parsed, templates: Templates) -> Crf:
+    examples = Examples.of(templates, [Attached(treebank.segments, treebank.tag, treebank.heads)], min_count=2)
+    return train_crf(examples, treebank.deprel.tolist(), Regime(l1=0.2, l2=0.3, iterations=50))
+
+
+def train_entities(tokens: Parsed, templates: Templates) -> Crf:
+    labels = ENTITY_CODEC.encode(tokens.entities, tokens.size).tolist()
+    return train_crf(Examples.of(templates, [tokens]), labels, Regime(l1=0.1, l2=0.5))
+
+
+def with_entities(document: Document, model: Model) -> Document:
+    """Return the document with named entities: its own, or else the names within its typed mentions."""
+    typed = [(mention, chain.type) for chain in document.chains if chain.type for mention in chain.mentions]
+    if document.entities or not typed:
+        return document
+    tokens = given_syntax([document], model, entities=True)
+    starts, stops = tokens.segments.rows_of([[mention for mention, _ in typed]])
+    names = {
+        name: _ENTITY_TYPES.get(kind.lower(), "other")
+        for start, stop, (_, kind) in zip(starts.tolist(), stops.tolist(), typed, strict=True)
+        for name in _name_within(tokens, start, stop, kind)
+    }
+    entities, free = [], 0
+    for (start, stop), kind in sorted(names.items(), key=lambda item: (item[0][0], -item[0][1])):
+        if start >= free:
+            span = document.span(int(tokens.segments.starts[start]), int(tokens.segments.ends[stop - 1]))
+            entities.append(Entity(span.start, span.end, span.text, kind))
+            free = stop
+    return replace(document, entities=entities)
+
+
+def _name_within(tokens: Parsed, start: int, stop: int, kind: str) -> Iterator[tuple[int, int]]:
+    """Yield the run of capitalised words around a mention's head, if the head is a proper noun."""
+    span = slice(start, stop)
+    proper = tokens.category[span].among("PROPN")
+    heads = ((tokens.heads[span] < start) | (tokens.heads[span] >= stop)).nonzero()[0]
+    if not len(heads) or not proper[heads[0]]:
+        return
+    capital = tokens.casing[span].among("capital", "upper") & tokens.category[span].among("ADJ", "NOUN", "VERB")
+    named = proper | (capital & ~tokens.place[span].among("first"))
+    linking = tokens.category[span].among("ADP", "DET", "PART") & (_ENTITY_TYPES.get(kind) != "person")
+    linking |= ~tokens.spaced[span] & ~np.append(tokens.spaced[span][1:], True)  # a hyphen
+    run = (~named & ~linking).cumsum()
+    inside = (named & (run == run[heads[0]])).nonzero()[0]
+    yield start + int(inside[0]), start + int(inside[-1]) + 1
