@@ -73,10 +73,10 @@ def _read_rows(lines: Iterator[Line], layout: ConllLayout, *, keeps_empty_cells:
 def _document(layout: ConllLayout, id: str, *, semeval: bool) -> Document:
     source, lines, width = layout.source, layout.token_lines, _checked_width(layout)
     rows = list(chain.from_iterable(layout.sentences))
+    word = WORD if width > WORD + 1 else None
     if semeval and width > 2 and rows[0][0].isdecimal():
+        # None of its other columns is where CoNLL-2012 has it.
         word, width = 1, 0
-    else:
-        word = WORD if width > WORD + 1 else None
     document = document_of([_sentence(sentence, word, width) for sentence in layout.sentences], id)
     grid = Grid(document)
     document.chains = grid.chains(read_column([row[-1] for row in rows], lines, source))

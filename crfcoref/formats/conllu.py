@@ -131,7 +131,7 @@ def render(document: Document, number: int) -> str:
         return ""
     if not (isinstance(layout, ConlluLayout) and len(layout.token_lines) == len(grid.tokens)):
         blocks, fields = _annotated(_new_blocks(grid, number), document, number, grid), corefud.WRITTEN_FIELDS
-    elif layout.holds_annotations_of(document):
+    elif ConlluLayout.unchanged(document):
         blocks, fields = layout.blocks, layout.entity_fields or corefud.DEFAULT_FIELDS * bool(document.chains)
     else:
         bare = [_without_answers(block) for block in layout.blocks]

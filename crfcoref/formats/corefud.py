@@ -139,7 +139,7 @@ def _syntactic_head(positions: Sequence[int], table: NodeTable) -> int:
 
 
 def write_chains(document: Document, number: int, table: NodeTable, grid: Grid) -> None:
-    """Add `Entity=` to the table's rows. Entity ids are unique in a file, so they hold the document's number."""
+    """Add `Entity=` to the table's rows. The document's number keeps entity ids unique in a file."""
     brackets = []
     for index, chain, positions, head in _placed_mentions(document, table, grid):
         values = ["", _escape(chain.type), str(positions.index(head) + 1), "", _escape(chain.entity)]

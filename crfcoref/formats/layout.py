@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from crfcoref.document import Chain, Document
 from crfcoref.formats.source import Source
+
+L = TypeVar("L", bound="Layout")
 
 
 @dataclass(slots=True, eq=False)
@@ -21,13 +24,21 @@ class Layout:
         self._chains, self._summary = document.chains, _summary(document)
         return document
 
-    def holds_annotations_of(self, document: Document) -> bool:
-        """Tell whether the document still has the annotations that were read.
+    @classmethod
+    def unchanged(cls: type[L], document: Document) -> L | None:
+        """Return the document's layout if it is of this class, and the annotations are still those read.
 
         Only then may a writer copy the file's answers. Equality would not do: a tagger's output
         must not inherit gold attributes because its chains happen to be right.
         """
-        return document.chains is self._chains and _summary(document) == self._summary
+        layout = document.layout
+        if (
+            isinstance(layout, cls)
+            and document.chains is layout._chains
+            and _summary(document) == layout._summary
+        ):
+            return layout
+        return None
 
 
 def _summary(document: Document) -> object:
@@ -43,3 +54,9 @@ def locate(document: Document, token: int | None = None) -> str:
     if token is None or not layout.token_lines:
         return f"{layout.source}:{layout.line}"
     return f"{layout.source}:{layout.token_lines[min(token, len(layout.token_lines) - 1)]}"
+
+
+def is_named_after_file(document: Document) -> bool:
+    """Tell whether the document's id is only its file's name, as it is where a format holds no id."""
+    layout = document.layout
+    return isinstance(layout, Layout) and document.id in (layout.source.name, layout.source.path.stem)

@@ -22,8 +22,9 @@ def main_files(files: list[Path]) -> list[Path]:
 
 
 def read(source: Source) -> Iterator[Document]:
-    lines = source.companion(source.path.with_suffix(".txt")).filled_lines()
-    document = document_of([Sentence(line.split()) for _, line in lines], source.path.stem)
+    text = source.companion(source.path.with_suffix(".txt"))
+    sentences = {number: line.split() for number, line in text.filled_lines()}
+    document = document_of([Sentence(words) for words in sentences.values()], source.path.stem)
     grid = Grid(document)
     chains = _chains(source, grid)
     document.chains = list(chains.values())
@@ -31,7 +32,7 @@ def read(source: Source) -> Iterator[Document]:
     if quotations.is_file():
         numbers = {name: number for number, name in enumerate(chains)}
         document.quotations = _quotations(source.companion(quotations), grid, numbers)
-    yield Layout(source).attach(document)
+    yield Layout(text, 1, [line for line, words in sentences.items() for _ in words]).attach(document)
 
 
 def _chains(source: Source, grid: Grid) -> dict[str, Chain]:

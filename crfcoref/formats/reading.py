@@ -50,8 +50,7 @@ def sources(
 
 
 def _files_of(format: Format, files: list[Path]) -> list[Path]:
-    if format.name in ("litbank", "pdtb", "disrpt"):
-        # These corpora spread a document over several files.
+    if format.has("main_files"):
         return format.function("main_files")(files)
     return [file for file in files if format.fits(file)] or [
         file for file in files if not _is_paperwork(file)
@@ -66,8 +65,16 @@ def _recognised(folder: Path, files: list[Path]) -> dict[Path, Format]:
         )
     if all(format is _TEXT for format in formats.values()):
         return formats
-    standoff = {file.with_suffix(".txt") for file, format in formats.items() if format.output == "folder"}
-    return {file: format for file, format in formats.items() if not (file in standoff or _is_paperwork(file))}
+    companions = {file.with_suffix(".txt") for file, format in formats.items() if format.output == "folder"}
+    companions |= {
+        file.with_suffix(ending)
+        for file in formats
+        if file.suffix == ".rels"
+        for ending in (".tok", ".conllu")
+    }
+    return {
+        file: format for file, format in formats.items() if not (file in companions or _is_paperwork(file))
+    }
 
 
 def _is_paperwork(file: Path) -> bool:

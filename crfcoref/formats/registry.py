@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Literal
 
 from crfcoref.document import Document
@@ -18,7 +19,8 @@ class Format:
     """A module of this package with `read(source)` and, if it is written too, one more function.
 
     `render(document, number)` gives a document's share of one file; `files(document)` gives the
-    files, by path, that it takes in a folder.
+    files, by ending, that it takes in a folder. Where a corpus spreads a document over several files,
+    `main_files(paths)` picks those to read.
     """
 
     name: str
@@ -29,7 +31,13 @@ class Format:
         return self.function("read")(source)
 
     def function(self, name: str) -> Callable[..., Any]:
-        return getattr(import_module(f"crfcoref.formats.{self.name}"), name)
+        return getattr(self._module(), name)
+
+    def has(self, name: str) -> bool:
+        return hasattr(self._module(), name)
+
+    def _module(self) -> ModuleType:
+        return import_module(f"crfcoref.formats.{self.name}")
 
     def fits(self, path: Path) -> bool:
         return path.name.lower().endswith(self.endings)
@@ -46,6 +54,7 @@ FORMATS = {
         Format("columns", (".columns", ".col", ".data", ".bio", ".iob"), "file"),
         Format("brat", (".ann",), "folder"),
         Format("pdtb", (".pipe",), "folder"),
+        Format("pdtb2", (), "folder"),
         Format("ptb", (".ptb", ".mrg")),
         Format("gap", (".tsv",)),
         Format("disrpt", (".tok", ".rels")),
@@ -58,6 +67,8 @@ ALIASES = {
     "corefud": "conllu",
     "jsonlines": "clusters",
     "crfpp": "columns",
+    "pdtb3": "pdtb",
+    "pipe": "pdtb",
 }
 
 

@@ -22,7 +22,7 @@ class ReadOptions:
     text_field: str = "text"
     id_field: str = "id"
     foreign_fields: bool = False
-    """Keep a JSON field that has one of our names but another shape, as `input_NAME`, and do not refuse it."""
+    """Take a JSON field that has an annotation's name but another shape for the user's own."""
     raw: Path | None = None
     """The raw text of a PDTB pipe file, or a folder of such texts."""
 

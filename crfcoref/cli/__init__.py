@@ -1,0 +1,85 @@
+"""The command line. A command imports what it works with only when it runs, to keep start-up short."""
+
+from __future__ import annotations
+
+import logging
+import os
+import signal
+import sys
+from io import TextIOWrapper
+from typing import Annotated, NoReturn
+
+import typer
+
+from crfcoref.cli import convert, corpus, score, tag
+from crfcoref.errors import CrfcorefError
+from crfcoref.view.terminal import printable
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(tag.tag)
+app.command()(tag.resolve)
+app.command()(score.score)
+app.command()(convert.convert)
+app.add_typer(corpus.app, name="corpus")
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"crfcoref {version('crfcoref')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Pronoun resolution, coreference and discourse parsing with template-driven CRFs."""
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _say(f"warning: {record.getMessage()}" if record.levelno >= logging.WARNING else record.getMessage())
+
+
+def _say(message: str) -> None:
+    # On a terminal, a line of progress may be in the way.
+    print("\r\x1b[K" * sys.stderr.isatty() + printable(message), file=sys.stderr)
+
+
+def _fail(message: str) -> NoReturn:
+    _say(f"error: {message}")
+    sys.exit(1)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    logging.getLogger("crfcoref").addHandler(_Messages())
+    # Exiting through Python, and not at once, removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="crfcoref")
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        # Python would otherwise complain as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_PIPE_CLOSED)
+    except CrfcorefError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+    except MemoryError:
+        _fail("out of memory")

@@ -1,0 +1,22 @@
+"""`crfcoref convert`."""
+
+from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
+from crfcoref.cli.streams import STANDARD_OUTPUT, Destination, input_files, read_all
+from crfcoref.formats import ReadOptions
+
+
+def convert(
+    inputs: Inputs = None,
+    output: Output = STANDARD_OUTPUT,
+    from_: From = None,
+    to: To = None,
+    text_field: TextField = "text",
+    id_field: IdField = "id",
+    encoding: Encoding = "utf-8",
+    raw: Raw = None,
+    quiet: Quiet = False,
+) -> None:
+    """Write documents and their annotations in another format."""
+    destination = Destination(output, to, quiet=quiet)
+    options = ReadOptions(encoding, text_field, id_field, raw=raw)
+    destination.write(read_all(input_files(inputs, from_, options, output)))

@@ -1,0 +1,95 @@
+"""`crfcoref corpus list`, `fetch` and `stats`."""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from crfcoref.cli.options import AsJson, Encoding, From, Raw
+from crfcoref.errors import InputError
+from crfcoref.formats import ReadOptions, read
+from crfcoref.view.tables import table
+from crfcoref.view.terminal import printable
+
+app = Typer(help="List, fetch and count corpora.", no_args_is_help=True, rich_markup_mode=None)
+
+Root = Annotated[
+    Path | None, Option(metavar="DIR", help="Where corpora are kept, in place of $CRFCOREF_CORPORA.")
+]
+Manifest = Annotated[Path | None, Option(metavar="FILE", help="Another list of corpora.")]
+
+
+@app.command("list")
+def list_corpora(root: Root = None, manifest: Manifest = None) -> None:
+    """Show the public corpora, their licences, and which of them are here."""
+    from crfcoref.formats.manifest import corpora_root, read_manifest
+
+    root = root or corpora_root()
+    rows = []
+    for name, corpus in read_manifest(manifest).items():
+        state = "here" if (root / corpus.folder).is_dir() else "not fetched"
+        rows.append((name, f"{corpus.folder} ({state}): {corpus.holds}"))
+        rows += [("", f"{corpus.source} at {corpus.commit}"), ("", f"licence: {corpus.licence}")]
+    print(printable(f"Corpora are kept in {root}\n\n{table(rows, text_columns=2)}"))
+
+
+@app.command("fetch")
+def fetch_corpora(
+    names: Annotated[list[str], Argument(metavar="NAME...", help="Names from `corpus list`.")],
+    source: Annotated[str | None, Option(metavar="REPOSITORY", help="A mirror or a local clone.")] = None,
+    root: Root = None,
+    manifest: Manifest = None,
+) -> None:
+    """Download corpora with git. No other command downloads a corpus."""
+    from crfcoref.formats.manifest import corpora_root, corpus_named, fetch, read_manifest
+
+    root, known = root or corpora_root(), read_manifest(manifest)
+    for name, corpus in [(name, corpus_named(name, known)) for name in names]:
+        if (root / corpus.folder).exists():
+            print(f"{name} is already in {root / corpus.folder}", file=sys.stderr)
+            continue
+        corpus = replace(corpus, source=source or corpus.source)
+        print(f"Fetching {name} from {corpus.source}. Licence: {corpus.licence}", file=sys.stderr)
+        fetch(corpus, root)
+        print(f"{name} is in {root / corpus.folder}", file=sys.stderr)
+
+
+@app.command()
+def stats(
+    corpora: Annotated[
+        list[str], Argument(metavar="CORPUS...", help="Files, folders, or names from `corpus list`.")
+    ],
+    from_: From = None,
+    as_json: AsJson = False,
+    encoding: Encoding = "utf-8",
+    raw: Raw = None,
+    root: Root = None,
+    manifest: Manifest = None,
+) -> None:
+    """Count the documents, tokens and annotations of corpora, taken together."""
+    from crfcoref.scoring.statistics import corpus_statistics
+
+    places = [_place(corpus, root, manifest) for corpus in corpora]
+    options = ReadOptions(encoding, raw=raw)
+    counts = corpus_statistics(
+        document for path, format in places for document in read(path, from_ or format, options)
+    )
+    rows = [(name, f"{count:,}") for name, count in counts.items() if count or name == "documents"]
+    print(json.dumps(counts) if as_json else printable(table(rows)))
+
+
+def _place(name: str, root: Path | None, manifest: Path | None) -> tuple[Path, str | None]:
+    """Return the path and format that a path or a corpus's name stands for."""
+    from crfcoref.formats.manifest import corpora_root, read_manifest
+
+    if Path(name).exists() or not (corpus := read_manifest(manifest).get(name)):
+        return Path(name), None
+    folder = (root or corpora_root()) / corpus.folder
+    if not folder.is_dir():
+        raise InputError(f"{name} is not in {folder}. Get it with: crfcoref corpus fetch {name}")
+    if corpus.data is None:
+        raise InputError(f"{name} is in a format that crfcoref does not read")
+    return folder / corpus.data, corpus.format
