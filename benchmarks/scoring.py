@@ -68,9 +68,12 @@ def main() -> None:
     # scorch averages over documents and the reference scorer sums, so they are compared one at a time.
     found = zip((score_clusters(*pair) for pair in pairs), run_scorch(), strict=True)
     gap = max(abs(ours[name]["f1"] - f1) for ours, theirs in found for name, f1 in theirs.items())
-    ours, theirs = seconds(lambda: score(key, response).figures), seconds(run_scorch)
     print(f"{len(key)} documents; largest difference in any document's F1: {gap:.1e}")
-    print(f"crfcoref {ours:.3f} s, scorch {theirs:.3f} s: {theirs / ours:.1f} times as fast")
+    theirs = seconds(run_scorch)
+    print(f"scorch, five chain metrics: {theirs:.3f} s")
+    for title, pronouns in (("the same, LEA and mentions", False), ("with the pronoun figures too", True)):
+        ours = seconds(lambda pronouns=pronouns: score(key, response, pronouns=pronouns).figures)
+        print(f"crfcoref, {title}: {ours:.3f} s, {theirs / ours:.1f} times as fast")
 
 
 if __name__ == "__main__":

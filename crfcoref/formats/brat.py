@@ -14,10 +14,10 @@ from pathlib import PurePosixPath
 from crfcoref.document import Chain, Document, Entity, Mention, Span
 from crfcoref.errors import InputError
 from crfcoref.formats.grid import mention_of
+from crfcoref.formats.groups import connected
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.source import Line, Source
 from crfcoref.formats.standoff import countings
-from crfcoref.groups import connected
 
 MENTION = "Mention"
 

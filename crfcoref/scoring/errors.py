@@ -13,7 +13,7 @@ from crfcoref.formats import locate
 from crfcoref.formats.grid import Grid
 from crfcoref.scoring.matching import Chain, matched_chains
 from crfcoref.scoring.pairing import Corpus, pair_documents
-from crfcoref.scoring.pronouns import is_pronoun
+from crfcoref.scoring.pronouns import PRONOUNS
 from crfcoref.scoring.settings import Settings
 
 _CONTEXT = 40
@@ -85,7 +85,7 @@ def _kind(mention: Mention) -> str:
     if not words:
         return "zero"
     return mention.kind or (
-        "pronoun" if is_pronoun(mention.text) else "name" if words[-1][0].isupper() else "nominal"
+        "pronoun" if mention.text in PRONOUNS else "name" if words[-1][0].isupper() else "nominal"
     )
 
 

@@ -18,8 +18,9 @@ _MODIFIER_OPENERS = (" from ", " of ", " who ")
 
 def count_gap(key: Document, response: Document) -> Counts:
     pronoun = key.pronouns[0]
-    chains = distinct_chains(response, singletons=False)
-    mentions = next((chain.values() for chain in chains if (pronoun.start, pronoun.end) in chain), ())
+    chains = (chain.values() for chain in distinct_chains(response, singletons=False))
+    place = pronoun.start, pronoun.end
+    mentions = next((chain for chain in chains if any((m.start, m.end) == place for m in chain)), ())
     judgements = [
         (corefers, any(_stands_for(mention, name, key.text) for mention in mentions))
         for name, corefers in gap_names(key)

@@ -51,11 +51,12 @@ def matched_chains(key: Document, response: Document, settings: Settings) -> tup
 def distinct_chains(document: Document, singletons: bool, *, on_nodes: bool = False) -> list[Chain]:
     """Return the chains by their mentions' words. A mention that is listed twice stays in its first chain."""
     seen: set[Hashable] = set()
-    chains = []
+    chains, stride = [], len(document.text) + 1
     for chain in document.chains:
         fresh: Chain = {}
         for mention in chain.mentions:
-            identity: Hashable = (mention.start, mention.end)
+            # One integer is quicker to make and hash than a pair.
+            identity: Hashable = mention.start * stride + mention.end
             if on_nodes and mention.nodes:
                 identity = mention.nodes.words
             elif mention.parts:

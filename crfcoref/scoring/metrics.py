@@ -6,14 +6,14 @@ each response chain. Mentions on one side alone count as Pradhan et al. (2014) a
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import chain, repeat
 
 import numpy as np
 
 from crfcoref.arrays import Array
 from crfcoref.errors import InputError
-from crfcoref.scoring.assignment import best_pairs
+from crfcoref.scoring.assignment import best_cells
 from crfcoref.scoring.figures import Counts, Figures, Tally, plain_figures
 
 Clusters = Sequence[Collection[Hashable]]
@@ -50,20 +50,15 @@ class _Overlap:
     """`shared`, `rows` and `columns` have one entry for each key and response chain that meet."""
 
     def __init__(self, key: Clusters, response: Clusters) -> None:
-        chain_of = {mention: chain for chain, mentions in enumerate(response) for mention in mentions}
-        self.cells = Counter(
-            [
-                (chain, chain_of[mention])
-                for chain, mentions in enumerate(key)
-                for mention in mentions
-                if mention in chain_of
-            ]
-        )
-        self.rows, self.columns = np.array(list(self.cells), np.int64).reshape(-1, 2).T
-        self.shared = np.array(list(self.cells.values()), float)
-        self.key_sizes, self.response_sizes = (
-            np.array(list(map(len, side)), float) for side in (key, response)
-        )
+        key_sizes, response_sizes = (np.array(list(map(len, side)), np.int64) for side in (key, response))
+        numbers = np.arange(len(response)).repeat(response_sizes).tolist()
+        chain_of = dict(zip(chain.from_iterable(response), numbers, strict=True))
+        # One entry for each key mention; its column is -1 if the response lacks it.
+        rows = np.arange(len(key)).repeat(key_sizes)
+        columns = np.fromiter(map(chain_of.get, chain.from_iterable(key), repeat(-1)), np.int64, len(rows))
+        cells, shared = np.unique((rows * len(response) + columns)[columns >= 0], return_counts=True)
+        self.rows, self.columns = np.divmod(cells, len(response))
+        self.shared, self.key_sizes, self.response_sizes = shared.astype(float), key_sizes, response_sizes
         self.row_sizes, self.column_sizes = self.key_sizes[self.rows], self.response_sizes[self.columns]
         self.key_mentions, self.response_mentions = self.key_sizes.sum(), self.response_sizes.sum()
 
@@ -71,8 +66,7 @@ class _Overlap:
         return Tally(recalled, self.key_mentions, correct, self.response_mentions)
 
     def _best_total(self, similarities: Array) -> float:
-        weights = dict(zip(self.cells, similarities.tolist(), strict=True))
-        return sum(weights[pair] for pair in best_pairs(weights))
+        return similarities[best_cells(self.rows, self.columns, similarities)].sum()
 
     def mentions(self) -> Tally:
         return self._over_mentions(self.shared.sum(), self.shared.sum())

@@ -5,26 +5,28 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import compress, count
 
-from crfcoref.document import Document, Mention
+from crfcoref.document import Document
 from crfcoref.scoring.figures import Confusion, Counts, Tally
-from crfcoref.scoring.matching import distinct_chains
+from crfcoref.scoring.matching import Chain
 
 Offsets = tuple[int, int]
+Link = tuple[Offsets | None, Offsets | None]
 
-THIRD_PERSON = frozenset(
-    ("he", "him", "his", "himself", "she", "her", "hers", "herself", "it", "its", "itself")
-) | {"they", "them", "their", "theirs", "themselves"}
-PRONOUNS = (
-    THIRD_PERSON
-    | {"i", "me", "my", "mine", "myself", "we", "us", "our", "ours", "ourselves", "'s", "’s"}
-    | {"you", "your", "yours", "yourself", "yourselves", "this", "that", "these", "those"}
+
+def _spellings(words: str) -> frozenset[str]:
+    return frozenset(f"{words} {words.title()} {words.upper()}".split())
+
+
+THIRD_PERSON = _spellings(
+    "he him his himself she her hers herself it its itself they them their theirs themselves"
 )
-_LONGEST = max(map(len, PRONOUNS))
-
-
-def is_pronoun(words: str) -> bool:
-    return len(words) <= _LONGEST and words.lower() in PRONOUNS
+PRONOUNS = THIRD_PERSON | _spellings(
+    "i me my mine myself we us our ours ourselves you your yours yourself yourselves "
+    "this that these those 's ’s"
+)
 
 
 def judged_pronouns(key: Document) -> list[Offsets]:
@@ -32,23 +34,22 @@ def judged_pronouns(key: Document) -> list[Offsets]:
     if key.pronouns:
         return [(pronoun.start, pronoun.end) for pronoun in key.pronouns]
     if (tokens := key.tokens) is None:
-        return [word.span() for word in re.finditer(r"\w+", key.text) if word[0].lower() in THIRD_PERSON]
-    spellings = {word for word in set(tokens.words) if word.lower() in THIRD_PERSON}
-    found = [token for token, word in enumerate(tokens.words) if word in spellings]
+        return [word.span() for word in re.finditer(r"\w+", key.text) if word[0] in THIRD_PERSON]
+    found = list(compress(count(), map(THIRD_PERSON.__contains__, tokens.words)))
     return list(zip(tokens.starts[found].tolist(), tokens.ends[found].tolist(), strict=True))
 
 
 class _KeyEntities:
+    """Entities are known by their chains' numbers."""
+
     def __init__(self, key: Document) -> None:
-        mentions = [
-            (mention, entity) for entity, chain in enumerate(key.chains) for mention in chain.mentions
-        ]
-        self.of_span = {(mention.start, mention.end): entity for mention, entity in mentions}
-        self.first: dict[int, Offsets] = {
-            entity: span for span, entity in sorted(self.of_span.items(), reverse=True)
-        }
-        self.named = {entity for mention, entity in mentions if not is_pronoun(mention.text)}
-        self._by_head = sorted((m.head.start, m.start, m.end, entity) for m, entity in mentions if m.head)
+        self._chains = list(enumerate(chain.mentions for chain in key.chains))
+        self.of_span = {(m.start, m.end): entity for entity, mentions in self._chains for m in mentions}
+        self.named = {entity for entity, mentions in self._chains for m in mentions if m.text not in PRONOUNS}
+
+    def is_first(self, span: Offsets, entity: int) -> bool:
+        first = self._chains[entity][1][0]
+        return span <= (first.start, first.end)
 
     def meant_by(self, span: Offsets) -> int | None:
         """Return the entity of the key mention most like the span, among those whose head it holds."""
@@ -57,34 +58,48 @@ class _KeyEntities:
         start, end = span
         held = self._by_head[bisect_left(self._by_head, (start,)) : bisect_left(self._by_head, (end,))]
         shares = {
-            (min(end, m[2]) - max(start, m[1])) / (max(end, m[2]) - min(start, m[1])): m[3] for m in held
+            (min(end, stop) - max(start, first)) / (max(end, stop) - min(start, first)): entity
+            for _, first, stop, entity in held
         }
         return shares[max(shares)] if shares else None
 
+    @cached_property
+    def _by_head(self) -> list[tuple[int, int, int, int]]:
+        return sorted(
+            (m.head.start, m.start, m.end, entity)
+            for entity, mentions in self._chains
+            for m in mentions
+            if m.head
+        )
 
-def _links(chain: Iterable[Mention]) -> dict[Offsets, tuple[Offsets | None, Offsets | None]]:
-    """Give each mention the one before it, and the last non-pronoun before it or else the first."""
-    mentions = sorted([((mention.start, mention.end), is_pronoun(mention.text)) for mention in chain])
-    links: dict[Offsets, tuple[Offsets | None, Offsets | None]] = {}
-    previous, name = None, next((span for span, pronoun in mentions if not pronoun), None)
-    for span, pronoun in mentions:
-        links[span] = previous, name
-        previous, name = span, name if pronoun else span
+
+def _links(chains: Iterable[Chain], wanted: set[Offsets]) -> dict[Offsets, Link]:
+    """Give each wanted mention the one before it, and the last non-pronoun before it or else the first."""
+    links: dict[Offsets, Link] = {}
+    for chain in chains:
+        if len(chain) < 2:
+            continue
+        spans = {(mention.start, mention.end): mention.text in PRONOUNS for mention in chain.values()}
+        if wanted.isdisjoint(spans):
+            continue
+        ordered = sorted(spans)
+        previous, name = None, next((span for span in ordered if not spans[span]), None)
+        for span in ordered:
+            links[span] = previous, name
+            previous, name = span, name if spans[span] else span
     return links
 
 
-def count_pronouns(key: Document, response: Document) -> Counts:
+def count_pronouns(key: Document, response: Iterable[Chain]) -> Counts:
     if not (pronouns := judged_pronouns(key)):
         return {}
-    entities, links = _KeyEntities(key), {}
-    for chain in distinct_chains(response, singletons=False):
-        links.update(_links(chain.values()))
+    entities, links = _KeyEntities(key), _links(response, set(pronouns))
     judgements = []
     linked = named = offered = right_names = 0
     for pronoun in pronouns:
         entity = entities.of_span.get(pronoun)
         previous, name = links.get(pronoun, (None, None))
-        anaphoric = entity is not None and entities.first[entity] < pronoun
+        anaphoric = entity is not None and not entities.is_first(pronoun, entity)
         judgements.append((anaphoric, previous is not None))
         linked += anaphoric and previous is not None and entities.meant_by(previous) == entity
         named += entity in entities.named

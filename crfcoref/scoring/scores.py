@@ -88,12 +88,17 @@ class Difference:
     """Two-sided, from swapping the systems' outputs on documents chosen at random."""
 
 
-def score(key: Corpus, response: Corpus, settings: Settings | None = None) -> Scores:
-    """Score a response, given as a path or as documents, on whatever the key is annotated with."""
+def score(
+    key: Corpus, response: Corpus, settings: Settings | None = None, *, pronouns: bool = True
+) -> Scores:
+    """Score a response, given as a path or as documents, on whatever the key is annotated with.
+
+    Leaving out the pronouns' figures saves time in loops that need only the chains'.
+    """
     settings = settings or Settings()
     pairs = pair_documents(key, response, ignore_words=settings.ignore_words)
     has_chains = any(key.chains for key, _ in pairs)
-    rows = [_count_chains(key, response, settings) if has_chains else {} for key, response in pairs]
+    rows = [_count_chains(key, response, settings, pronouns) if has_chains else {} for key, response in pairs]
     for name, spans_of in SPAN_KINDS.items():
         tallies = [count_spans(spans_of(key), spans_of(response)) for key, response in pairs]
         # A coreference system is not marked down for a further layer that the key happens to have.
@@ -110,10 +115,12 @@ def score(key: Corpus, response: Corpus, settings: Settings | None = None) -> Sc
     return Scores(settings, [key.id for key, _ in pairs], _stacked(rows))
 
 
-def _count_chains(key: Document, response: Document, settings: Settings) -> Counts:
+def _count_chains(key: Document, response: Document, settings: Settings, pronouns: bool) -> Counts:
     if gap_names(key):
         return count_gap(key, response)
-    return count_clusters(*matched_chains(key, response, settings)) | count_pronouns(key, response)
+    ours, theirs = matched_chains(key, response, settings)
+    counts = count_clusters(ours, theirs)
+    return counts | count_pronouns(key, theirs) if pronouns else counts
 
 
 def _stacked(rows: Sequence[Counts]) -> dict[str, Floats]:
