@@ -33,4 +33,6 @@ class Lexicon:
 
     def values(self, name: str, rows: Ints) -> Ints:
         """Return a property of the rows; 0 throughout if this lexicon lacks it."""
-        return self.properties[name][rows].astype(np.int64) if name in self.properties else np.zeros_like(rows)
+        return (
+            self.properties[name][rows].astype(np.int64) if name in self.properties else np.zeros_like(rows)
+        )

@@ -27,6 +27,13 @@ class Spans:
     def __len__(self) -> int:
         return len(self.starts)
 
+    def owners(self, size: int) -> Ints:
+        """Return the span that each of `size` rows is in, or -1."""
+        span, rows = ranges(self.starts, self.stops)
+        owners = np.full(size, -1)
+        owners[rows] = span
+        return owners
+
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
@@ -50,7 +57,9 @@ class Codec:
         for letter, where in (("E", last), ("B", first), ("S", first & last)):
             if letter in self.scheme:
                 role[where] = self.scheme.index(letter)
-        names = [f"{letter}-{kind}" if kind else letter for kind in spans.types.names for letter in self.scheme]
+        names = [
+            f"{letter}-{kind}" if kind else letter for kind in spans.types.names for letter in self.scheme
+        ]
         ids = np.full(size, len(names))
         ids[rows] = spans.types.ids[span] * len(self.scheme) + role
         return Labels((*names, "O"), ids)

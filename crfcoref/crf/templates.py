@@ -1,8 +1,8 @@
 """Template files: CRF++'s syntax, with names for columns and rows.
 
-    Ulex1:%x[-1,lower]/%x[0,lower]        the word before, with this word
-    Uverb1:%x[pronoun.parent+1,tag]       along two anchors, then one row on
-    B                                     weights for pairs of neighbouring labels
+Ulex1:%x[-1,lower]/%x[0,lower]        the word before, with this word
+Uverb1:%x[pronoun.parent+1,tag]       along two anchors, then one row on
+B                                     weights for pairs of neighbouring labels
 """
 
 from __future__ import annotations

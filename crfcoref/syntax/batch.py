@@ -18,6 +18,7 @@ from crfcoref.syntax.vocabulary import Vocabulary
 _SEPARATOR = "\n\n"
 _LINE_END = re.compile(r"[\n\r\u2028\u2029\x0c]\s*")
 _WORD = re.compile(r"\S{0,40}")
+_TURN = re.compile(r"(?:[A-Z][\w.]{0,20} ){0,2}[A-Z0-9]\w{0,20}: ")
 _WIDEST_WRAP = 160
 _NARROWEST_WRAP = 30
 
@@ -57,7 +58,11 @@ class Batch:
         for (start, end), (following, _) in pairwise(lines):
             word = _WORD.findall(self.text, following, following + 40)[0]
             room = end - start + len(word) < 0.75 * max(width, _NARROWEST_WRAP)
-            listed = word in ("-", "*", "•") or word.startswith("#") or self.text[start] == "#"
+            listed = (
+                word in ("-", "*", "•")
+                or "#" in (word[:1], self.text[start])
+                or _TURN.match(self.text, following)
+            )
             if listed or (not word[:1].islower() and (room or width > _WIDEST_WRAP)):
                 yield following
 
@@ -79,7 +84,14 @@ class Segments:
         """Return the tokens by paragraph."""
         vocabulary = Vocabulary(words, model)
         paragraphs = batch.paragraph_starts.searchsorted(starts, "right")
-        return cls(batch, starts, ends, vocabulary, vocabulary.ids, run_lengths(changes(paragraphs).nonzero()[0], len(words)))
+        return cls(
+            batch,
+            starts,
+            ends,
+            vocabulary,
+            vocabulary.ids,
+            run_lengths(changes(paragraphs).nonzero()[0], len(words)),
+        )
 
     @classmethod
     def given(cls, batch: Batch, tokens: Sequence[Tokens], model: Model) -> Segments:

@@ -102,7 +102,9 @@ def given_syntax(documents: Sequence[Document], model: Model, *, entities: bool 
 
 def _given_entities(documents: Sequence[Document], segments: Segments) -> Spans:
     starts, stops = segments.rows_of([document.entities for document in documents])
-    return Spans(starts, stops, Labels.of([entity.type for document in documents for entity in document.entities]))
+    return Spans(
+        starts, stops, Labels.of([entity.type for document in documents for entity in document.entities])
+    )
 
 
 def annotate(documents: Sequence[Document], parsed: Parsed) -> Iterator[Document]:
@@ -115,7 +117,12 @@ def annotate(documents: Sequence[Document], parsed: Parsed) -> Iterator[Document
     sentence_starts = counts_before(segments.lengths)[:-1]
     tags, deprels = parsed.tag.tolist(), parsed.deprel.tolist()
     names = list(
-        zip(starts[entities.starts].tolist(), ends[entities.stops - 1].tolist(), entities.types.tolist(), strict=True)
+        zip(
+            starts[entities.starts].tolist(),
+            ends[entities.stops - 1].tolist(),
+            entities.types.tolist(),
+            strict=True,
+        )
     )
     for document, tokens, sentences, named in zip(
         documents,

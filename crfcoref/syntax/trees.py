@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, pick, ranges, roots_of
+from crfcoref.arrays import Bools, Ints, bucket, pick, roots_of
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.spans import Spans
 from crfcoref.crf.table import anchor, column, lazy
@@ -112,7 +112,9 @@ class Attached(Tagged):
 class Parsed(Attached):
     """Tokens with all that the front end knows. The later stages start from here."""
 
-    def __init__(self, segments: Segments, tags: Labels, heads: Ints, deprels: Labels, entities: Spans) -> None:
+    def __init__(
+        self, segments: Segments, tags: Labels, heads: Ints, deprels: Labels, entities: Spans
+    ) -> None:
         super().__init__(segments, tags, heads)
         self._deprels = deprels
         self.entities = entities
@@ -130,10 +132,7 @@ class Parsed(Attached):
     @lazy
     def entity(self) -> Ints:
         """The named entity that each token is in, or -1."""
-        entity, rows = ranges(self.entities.starts, self.entities.stops)
-        inside = np.full(self.size, -1)
-        inside[rows] = entity
-        return inside
+        return self.entities.owners(self.size)
 
     @column
     def entity_type(self) -> Labels:

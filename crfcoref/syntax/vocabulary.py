@@ -16,7 +16,18 @@ from crfcoref.crf.labels import Labels, code
 from crfcoref.crf.table import lazy
 from crfcoref.model import Model
 
-SPELLINGS = ("word", "lower", "shape", "casing", "prefix1", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4")
+SPELLINGS = (
+    "word",
+    "lower",
+    "shape",
+    "casing",
+    "prefix1",
+    "prefix3",
+    "suffix1",
+    "suffix2",
+    "suffix3",
+    "suffix4",
+)
 CASINGS = ("lower", "capital", "upper", "digit", "symbol", "caseless")
 
 _PACK = struct.Struct(f"{len(SPELLINGS)}q").pack

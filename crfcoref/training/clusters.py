@@ -22,11 +22,16 @@ def word_clusters(encoder: Path) -> dict[str, dict[str, int]]:
 
     pieces = json.loads((encoder / "vocab.json").read_text("utf-8"))
     words = {
-        piece[1:]: row for piece, row in pieces.items() if piece.startswith(_WORD_START) and piece[1:].isascii()
+        piece[1:]: row
+        for piece, row in pieces.items()
+        if piece.startswith(_WORD_START) and piece[1:].isascii()
     }
     vectors = _word_vectors(encoder / "model.safetensors")[list(words.values())]
     vectors = normalize(PCA(128, random_state=0).fit_transform(normalize(vectors)))
-    found = {name: KMeans(size, n_init=1, max_iter=30, random_state=0).fit_predict(vectors) for name, size in _SIZES.items()}
+    found = {
+        name: KMeans(size, n_init=1, max_iter=30, random_state=0).fit_predict(vectors)
+        for name, size in _SIZES.items()
+    }
     return {name: dict(zip(words, (groups + 1).tolist(), strict=True)) for name, groups in found.items()}
 
 

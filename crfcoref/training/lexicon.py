@@ -19,7 +19,18 @@ from crfcoref.lexicon import Lexicon
 Entries = dict[str, dict[str, int]]
 """For each property, each word's value."""
 
-_READINGS = ("noun", "plural", "name", "verb", "verb-s", "verb-ed", "verb-ing", "adjective", "graded", "adverb")
+_READINGS = (
+    "noun",
+    "plural",
+    "name",
+    "verb",
+    "verb-s",
+    "verb-ed",
+    "verb-ing",
+    "adjective",
+    "graded",
+    "adverb",
+)
 _CONCEPT_DEPTH = 6
 _LISTS = {
     "word_gender": {"male": 1, "female": 2, "neutral": 4},
@@ -75,7 +86,9 @@ def _add_wordnet(entries: Entries, archive: Path) -> dict[str, str]:
         nltk.data.path.append(scratch)
         wordnet = Reader(str(Path(scratch, "wordnet")), None)
         numbers: dict[str, int] = defaultdict(lambda: len(numbers) + 1)
-        classes = {name: at for at, name in enumerate(Path(scratch, "wordnet/lexnames").read_text().split()[1::3], 1)}
+        classes = {
+            name: at for at, name in enumerate(Path(scratch, "wordnet/lexnames").read_text().split()[1::3], 1)
+        }
         lemmas: dict[str, str] = {}
         for part in "nvar":
             irregular = defaultdict(list)

@@ -109,7 +109,9 @@ class _Learner:
     def _explore(self, tokens: Tagged, heads: Ints) -> tuple[Ints, Bools, Bools]:
         """Parse with moves drawn from the model. Return each state's features, legal moves and best moves."""
         parser, oracle = _start(tokens, heads)
-        seen = [(np.zeros((0, len(self.crf.templates.unigrams)), np.int64), *np.zeros((2, 0, len(MOVES)), bool))]
+        seen = [
+            (np.zeros((0, len(self.crf.templates.unigrams)), np.int64), *np.zeros((2, 0, len(MOVES)), bool))
+        ]
         for states in parser.states():
             rows = self.crf.index.find(self.crf.features(States).keys(states))
             legal, best = states.legal, oracle.best_moves(states)

@@ -20,6 +20,7 @@ from crfcoref.syntax.pipeline import ENTITY_CODEC, given_syntax, segment
 from crfcoref.syntax.segmenter import Gaps, pieces_of, sentence_gaps, token_gaps
 from crfcoref.syntax.trees import Attached, Parsed
 from crfcoref.syntax.words import Words
+from crfcoref.training.parser import train_parser
 
 _ENTITY_TYPES = {
     **dict.fromkeys(("person", "per"), "person"),
@@ -47,18 +48,30 @@ def train_sentences(documents: Sequence[Document], templates: Templates, model: 
     return _train_gaps(gaps, np.isin(gaps.after, counts_before(gold.lengths)), templates)
 
 
-def train_tags(documents: Sequence[Document], templates: Templates, model: Model) -> Crf:
+def train_tags(
+    documents: Sequence[Document], templates: Templates, model: Model, iterations: int = 70
+) -> Crf:
     tags = [tag for document in documents if document.tokens for tag in document.tokens.tags or ()]
     examples = Examples.of(templates, [Words(segment(documents, model))])
-    return train_crf(examples, tags, Regime(l1=0.1, l2=0.15, iterations=70))
+    return train_crf(examples, tags, Regime(l1=0.1, l2=0.15, iterations=iterations))
 
 
-def train_deprels(treebank: Parsed, templates: Templates) -> Crf:
-    examples = Examples.of(templates, [Attached(treebank.segments, treebank.tag, treebank.heads)], min_count=2)
-    return train_crf(examples, treebank.deprel.tolist(), Regime(l1=0.2, l2=0.3, iterations=50))
+def train_arcs(documents: Sequence[Document], templates: Templates, model: Model) -> Crf:
+    return train_parser(given_syntax(documents, model), templates)
 
 
-def train_entities(tokens: Parsed, templates: Templates) -> Crf:
+def train_deprels(
+    documents: Sequence[Document], templates: Templates, model: Model, iterations: int = 50
+) -> Crf:
+    treebank = given_syntax(documents, model)
+    examples = Examples.of(
+        templates, [Attached(treebank.segments, treebank.tag, treebank.heads)], min_count=2
+    )
+    return train_crf(examples, treebank.deprel.tolist(), Regime(l1=0.2, l2=0.3, iterations=iterations))
+
+
+def train_entities(documents: Sequence[Document], templates: Templates, model: Model) -> Crf:
+    tokens = given_syntax([document for document in documents if document.entities], model, entities=True)
     labels = ENTITY_CODEC.encode(tokens.entities, tokens.size).tolist()
     return train_crf(Examples.of(templates, [tokens]), labels, Regime(l1=0.1, l2=0.5))
 
@@ -91,7 +104,9 @@ def _name_within(tokens: Parsed, start: int, stop: int, kind: str) -> Iterator[t
     heads = ((tokens.heads[span] < start) | (tokens.heads[span] >= stop)).nonzero()[0]
     if not len(heads) or not proper[heads[0]]:
         return
-    capital = tokens.casing[span].among("capital", "upper") & tokens.category[span].among("ADJ", "NOUN", "VERB")
+    capital = tokens.casing[span].among("capital", "upper") & tokens.category[span].among(
+        "ADJ", "NOUN", "VERB"
+    )
     named = proper | (capital & ~tokens.place[span].among("first"))
     linking = tokens.category[span].among("ADP", "DET", "PART") & (_ENTITY_TYPES.get(kind) != "person")
     linking |= ~tokens.spaced[span] & ~np.append(tokens.spaced[span][1:], True)  # a hyphen

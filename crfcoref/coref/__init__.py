@@ -1,0 +1,1 @@
+"""Coreference: mentions, links between noun phrases, and the pronouns' antecedents."""

@@ -1,0 +1,178 @@
+"""Noun phrases read off the dependency trees: where mentions might be, and what their parts are."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from crfcoref.arrays import Bools, Ints, best_in_groups, counts_before, last_marked, pick, ranges
+from crfcoref.crf.labels import Labels
+from crfcoref.crf.table import lazy
+from crfcoref.languages.language import PronounForm
+from crfcoref.syntax.trees import Parsed
+
+LONGEST_PHRASE = 60
+"""The most tokens that a mention reaches to either side of its head."""
+TITLES = ("male_title", "female_title", "title")
+
+_ARGUMENTS = ("nsubj", "obj", "iobj", "obl", "nmod", "root", "conj", "appos", "dislocated", "vocative")
+
+
+class Phrases:
+    """Arrays over tokens. Most are meaningful only for a token that heads a phrase."""
+
+    def __init__(self, tokens: Parsed) -> None:
+        self.tokens = tokens
+        self.rows = np.arange(tokens.size)
+
+    def pronoun_field(self, field: str) -> Labels:
+        """Return a column of the language's pronoun table; "-" for other words."""
+        words, table = self.tokens.vocabulary.pronoun, self.tokens.language.pronouns
+        values = [getattr(table.get(word, PronounForm()), field) for word in words.names]
+        return Labels(tuple(values), np.where(self.is_pronoun, words.ids[self.tokens.ids], 0))
+
+    @lazy
+    def is_pronoun(self) -> Bools:
+        tokens = self.tokens
+        listed = tokens.vocabulary.pronoun.ids[tokens.ids] > 0
+        # "US" and "a mine" are spelled like pronouns. A tagger's slip must not lose a real one.
+        other_word = tokens.category.among("NOUN", "PROPN", "NUM") & (
+            ~tokens.casing.among("lower") | (self.determiner >= 0)
+        )
+        return listed & ~other_word & ~tokens.category.among("ADP", "ADV", "SCONJ")
+
+    @lazy
+    def is_demonstrative(self) -> Bools:
+        tokens = self.tokens
+        standing = tokens.relation.among(*_ARGUMENTS, "expl") & tokens.category.among("DET", "PRON")
+        relative = pick(tokens.deprel.among("acl:relcl"), tokens.heads) & tokens.precedes_head
+        return tokens.word_class.among("demonstrative") & standing & ~relative
+
+    @lazy
+    def is_proper(self) -> Bools:
+        return self.tokens.category.among("PROPN") & ~self.is_pronoun
+
+    @lazy
+    def is_title(self) -> Bools:
+        return self.tokens.word_class.among(*TITLES) & ~self.tokens.casing.among("lower")
+
+    @lazy
+    def continues_name(self) -> Bools:
+        """Whether a token and the one before are words of one name."""
+        tokens, word = self.tokens, self.is_proper | self.is_title
+        word = word | (tokens.spelled("-") & ~tokens.spaced & np.roll(word, 1) & np.roll(word, -1))
+        # "In May Anna left" holds two names: neither word hangs from within their run.
+        part = tokens.relation.among("flat", "compound", "punct", "amod", "appos") | tokens.deprel.among(
+            "nmod:desc"
+        )
+        attached = (
+            part | np.roll(part, 1) | ((tokens.entity >= 0) & (tokens.entity == np.roll(tokens.entity, 1)))
+        )
+        return word & np.roll(word, 1) & attached & (tokens.rows_before > 0)
+
+    @lazy
+    def name_start(self) -> Ints:
+        return last_marked(~self.continues_name)
+
+    @lazy
+    def name_end(self) -> Ints:
+        ends = np.append(~self.continues_name[1:], True).nonzero()[0]
+        return ends[counts_before(~self.continues_name)[1:] - 1]
+
+    @lazy
+    def name_head(self) -> Ints:
+        """The first word of each token's name that hangs from outside it. A lone token is its own."""
+        heads = self.tokens.heads
+        outward = ((heads < self.name_start) | (heads > self.name_end)).nonzero()[0][::-1]
+        chosen = self.rows.copy()
+        chosen[self.name_start[outward]] = outward
+        return chosen[self.name_start]
+
+    @lazy
+    def is_apposed(self) -> Bools:
+        """Whether a noun only describes or names the phrase that it hangs from: "Jo Pike, a vet"."""
+        tokens = self.tokens
+        noun = tokens.category.among("NOUN", "PROPN")
+        bracketed = pick(tokens.spelled("("), tokens.left_edge)
+        # Two names with a comma between them are more often a list.
+        two_names = self.is_proper & pick(self.is_proper, tokens.heads) & (self.determiner < 0) & ~bracketed
+        described = tokens.relation.among("appos") & ~tokens.precedes_head & ~two_names
+        described |= (
+            tokens.category.among("NOUN")
+            & tokens.precedes_head
+            & (
+                tokens.deprel.among("nmod:desc")
+                | (tokens.relation.among("compound") & (tokens.personhood >= 3))
+            )
+            & pick(self.is_proper, tokens.heads)
+        )
+        return noun & described & pick(noun, tokens.heads)
+
+    @lazy
+    def owner(self) -> Ints:
+        """The head of the phrase that each token belongs to as part of a name or as an apposition."""
+        host = self.tokens.climb(self.is_apposed)[self.name_head]
+        return self.name_head[host]
+
+    @lazy
+    def is_head(self) -> Bools:
+        """Whether a token may head a noun phrase."""
+        tokens, category = self.tokens, self.tokens.category
+        noun = category.among("NOUN") & ~tokens.relation.among("compound", "fixed", "goeswith", "flat")
+        headless = category.among("NUM", "DET", "ADJ") & tokens.relation.among(*_ARGUMENTS)
+        headless &= ~tokens.relation.among("root", "conj") | category.among("NUM") | (self.determiner >= 0)
+        headless &= ~pick(tokens.deprel.among("acl:relcl"), tokens.heads) | ~category.among("DET")
+        nominal = (noun | headless | self.is_proper) & (self.owner == self.rows)
+        return nominal | self.is_pronoun | self.is_demonstrative
+
+    @lazy
+    def is_event(self) -> Bools:
+        """Whether a token is the verb of a clause that "it" or "this" might sum up."""
+        tokens = self.tokens
+        return (
+            tokens.category.among("VERB")
+            & tokens.relation.among("root", "conj", "parataxis", "ccomp")
+            & ~self.is_head
+        )
+
+    @lazy
+    def determiner(self) -> Ints:
+        tokens = self.tokens
+        return tokens.last_child(tokens.relation.among("det") | tokens.deprel.among("nmod:poss"))
+
+    @lazy
+    def conjunct(self) -> Ints:
+        """The next noun phrase that it is coordinated with, or -1."""
+        tokens = self.tokens
+        nominal = tokens.category.among("NOUN", "PROPN", "PRON") & (tokens.subject < 0)
+        return tokens.first_child(tokens.relation.among("conj") & nominal)
+
+    @lazy
+    def first(self) -> Ints:
+        """The first token of its phrase."""
+        tokens = self.tokens
+        modifier = tokens.relation.among("det", "amod", "compound", "nummod", "nmod", "flat")
+        child = tokens.first_child(modifier & tokens.precedes_head)
+        first = np.minimum(np.where(child >= 0, tokens.left_edge[child], self.rows), self.name_start)
+        return np.maximum(first, self.rows - LONGEST_PHRASE)
+
+    def last(self, heads: Ints, coordinated: Bools) -> Ints:
+        """Return the last token of each phrase, with or without the phrases that it is coordinated with."""
+        tokens = self.tokens
+        modifier = tokens.relation.among("nmod", "acl", "appos", "flat", "compound", "nummod", "amod", "case")
+        modifier = modifier & ~tokens.precedes_head
+        early = self.rows < pick(np.where(self.conjunct >= 0, self.conjunct, tokens.size), tokens.heads)
+        own = tokens.last_child(modifier & early)
+        shared = tokens.last_child(modifier | (tokens.relation.among("conj") & (tokens.subject < 0)))
+        child = np.where(coordinated, shared[heads], own[heads])
+        last = np.maximum(np.where(child >= 0, tokens.right_edge[child], heads), self.name_end[heads])
+        solid = last_marked(~tokens.category.among("PUNCT") | tokens.spelled(")", "]"))
+        return np.maximum(solid[np.minimum(last, heads + LONGEST_PHRASE)], heads)
+
+    def head_of(self, starts: Ints, stops: Ints) -> Ints:
+        """Return the head of each span: the first token that hangs from outside it, a noun if it can be."""
+        tokens = self.tokens
+        span, rows = ranges(starts, np.maximum(stops, starts + 1))
+        outward = (tokens.heads[rows] < starts[span]) | (tokens.heads[rows] >= stops[span])
+        merit = 4.0 * outward + 2 * self.is_head[rows] + tokens.category.among("NOUN", "PROPN", "VERB")[rows]
+        merit -= 5 * tokens.category.among("PUNCT", "DET", "ADP", "PART")[rows]
+        return rows[best_in_groups(merit, span)]
