@@ -1,0 +1,1 @@
+"""Explicit discourse relations: the connective, its sense, Arg2 and Arg1."""

@@ -1,0 +1,150 @@
+"""Connectives: the eight labels that find them without a list, and the table that gives them senses."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import ClassVar
+
+import numpy as np
+
+from crfcoref.arrays import Bools, Ints, changes, pick
+from crfcoref.crf.crf import Crf
+from crfcoref.crf.decoding import softmax
+from crfcoref.crf.labels import Labels
+from crfcoref.crf.spans import Codec, Grammar, Spans
+from crfcoref.crf.table import Table, anchor, column, lazy
+from crfcoref.discourse.parts import Parts
+from crfcoref.discourse.tokens import Clausal
+from crfcoref.discourse.tree import run_codes
+
+_CODEC = Codec("BIOES")
+_SPLIT = ("B-split", "I-split", "E-split")
+
+
+class Connectives(Table):
+    """One row a connective."""
+
+    targets: ClassVar = {"tokens": Clausal}
+    default_anchor = "start"
+
+    def __init__(self, tokens: Clausal, parts: Parts) -> None:
+        super().__init__(int(parts.owners.max(initial=-1)) + 1)
+        self.tokens, self.parts = tokens, parts
+        self._starts, self._ends = parts.edges(self.size)
+
+    @anchor("tokens")
+    def start(self) -> Ints:
+        """Its first token."""
+        return self._starts
+
+    @anchor("tokens")
+    def end(self) -> Ints:
+        """Its last token."""
+        return self._ends
+
+    @anchor("tokens")
+    def host(self) -> Ints:
+        """The word that it hangs from, usually the head of Arg2."""
+        heads, sentences = self.tokens.heads, self.tokens.sequence
+        host = np.where(sentences[self.start] == sentences[self.end], self.start, self.end)
+        for _ in range(3):
+            inside = self.parts.holds(np.arange(self.size), host) & (heads[host] >= 0)
+            host = np.where(inside, heads[host], host)
+        return host
+
+    @anchor("tokens")
+    def counterpart(self) -> Ints:
+        """The clause above the host's, or else the root of the sentence before: usually the head of Arg1."""
+        tokens = self.tokens
+        above = pick(tokens.clause, tokens.heads[tokens.clause[self.host]], -1)
+        earlier = tokens.root[tokens.sentence_starts[self.sentence] - 1]
+        return np.where(above >= 0, above, np.where(tokens.opens_text[self.sentence], -1, earlier))
+
+    @lazy
+    def sentence(self) -> Ints:
+        """The sentence that it ends in."""
+        return self.tokens.sequence[self.end]
+
+    @column
+    def text(self) -> Ints:
+        """Its words, in lower case."""
+        owners, rows = self.parts.rows()
+        return run_codes(self.tokens.lower[rows], owners, self.size)
+
+    @column
+    def neighbour(self) -> Ints:
+        """The next connective's words, if that begins within three tokens."""
+        near = (np.roll(self.start, -1) - self.end <= 3) & (np.roll(self.sentence, -1) == self.sentence)
+        return np.roll(self.text, -1) * (near & (np.roll(self.start, -1) > self.start))
+
+    @column
+    def same_subject(self) -> Labels:
+        """Whether the host's clause and the counterpart have the same word as subject."""
+        tokens = self.tokens
+        own, other = tokens.subject[tokens.clause[self.host]], pick(tokens.subject, self.counterpart, -1)
+        return Labels.select(
+            "no", none=own < 0, alone=other < 0, yes=tokens.lower[own] == tokens.lower[other]
+        )
+
+    @column
+    def same_verb(self) -> Bools:
+        """Whether those two have the same lemma as head."""
+        tokens = self.tokens
+        return tokens.lemma[tokens.clause[self.host]] == pick(tokens.lemma, self.counterpart)
+
+
+def connective_labels(parts: Parts, size: int) -> Labels:
+    """Label `size` tokens. A connective in several parts is one span of its own tokens, with O between."""
+    owners, rows = parts.rows()
+    starts = changes(owners).nonzero()[0]
+    kinds = Labels(("", "split"), (np.bincount(parts.owners)[owners[starts]] > 1).astype(np.int64))
+    own = _CODEC.encode(Spans(starts, np.append(starts, len(rows))[1:], kinds), len(rows))
+    ids = np.full(size, own.names.index("O"))
+    ids[rows] = own.ids
+    return Labels(own.names, ids)
+
+
+@lru_cache(maxsize=8)
+def _grammar(names: tuple[str, ...]) -> Grammar:
+    """The parts of a split connective may stand wherever an O may. They are paired afterwards."""
+    return _CODEC.grammar(tuple("O" if name in _SPLIT else name for name in names))
+
+
+def find_connectives(tokens: Clausal, crf: Crf) -> Connectives:
+    labels = crf.best_path(tokens, _grammar(crf.labels))
+    whole = _CODEC.decode(labels.renamed("O" if name in _SPLIT else name for name in labels.names))
+    firsts = pick(whole.starts, whole.owners(tokens.size), -1)
+    _pair_split_parts(labels, tokens, firsts)
+    rows = (firsts >= 0).nonzero()[0]
+    rows = rows[firsts[rows].argsort(kind="stable")]
+    return Connectives(tokens, Parts.of_rows(changes(firsts[rows]).cumsum() - 1, rows))
+
+
+def _pair_split_parts(labels: Labels, tokens: Clausal, firsts: Ints) -> None:
+    """Enter in `firsts`, for each token of a split connective, the first token of that connective."""
+    rows = labels.among(*_SPLIT).nonzero()[0]
+    opened: list[int] = []
+    for row, label in zip(rows.tolist(), labels[rows].tolist(), strict=True):
+        if opened and (
+            tokens.sequence[row] - tokens.sequence[opened[0]] > 1
+            or tokens.document[row] != tokens.document[opened[0]]
+        ):
+            opened = []
+        if label == "B-split":
+            opened = [row]
+        elif opened:
+            opened.append(row)
+            if label == "E-split":
+                firsts[opened], opened = opened[0], []
+
+
+def first_level(senses: Labels) -> Labels:
+    return senses.renamed(name.partition(".")[0] for name in senses.names)
+
+
+def classify_senses(connectives: Connectives, crf: Crf) -> Labels:
+    """Choose the likeliest sense of the first level, and then the likeliest of the second within it."""
+    chances = softmax(crf.scores(connectives))
+    classes = first_level(Labels(crf.labels, np.arange(len(crf.labels)))).codes
+    kin = classes[:, None] == classes
+    return Labels(crf.labels, (chances * kin[(chances @ kin).argmax(1)]).argmax(1))

@@ -1,0 +1,104 @@
+"""The pieces of sentences that arguments are made of."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+import numpy as np
+
+from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before
+from crfcoref.crf.table import Table, anchor, column, lazy
+from crfcoref.discourse.connectives import Connectives
+from crfcoref.discourse.parts import Parts
+from crfcoref.discourse.tokens import Clausal
+
+
+class Pieces(Table):
+    """One row a run of words that no argument's edge is likely to cut, or else one row a word."""
+
+    targets: ClassVar = {"tokens": Clausal}
+    default_anchor = "first"
+
+    def __init__(self, connectives: Connectives, *, by_word: bool) -> None:
+        self.tokens = tokens = connectives.tokens
+        self.connective_of = np.full(tokens.size, -1)
+        owners, rows = connectives.parts.rows()
+        self.connective_of[rows] = owners
+        self.words = tokens.is_word.nonzero()[0]
+        self.opens = np.ones(len(self.words), bool) if by_word else self._cuts()
+        self.bounds = np.append(self.opens.nonzero()[0], len(self.words))
+        """Each piece's first entry in `words`, and a last entry past them all."""
+        self.sentence = tokens.sequence[self.words[self.opens]]
+        super().__init__(len(self.sentence), np.bincount(self.sentence, minlength=len(tokens.lengths)))
+
+    def _cuts(self) -> Bools:
+        """Mark the words that begin a piece."""
+        tokens, words = self.tokens, self.words
+        joining = tokens.category.among("CCONJ", "SCONJ") | tokens.relation.among("cc", "mark")
+        hyphenated = ~tokens.spaced[words] & tokens.spelled("-")[words - 1] & ~tokens.spaced[words - 1]
+        return (
+            changes(tokens.clause[words])
+            | changes(self.connective_of[words])
+            | (tokens.punctuation_left[words] & ~hyphenated)
+            | joining[words]
+        )
+
+    @anchor("tokens")
+    def first(self) -> Ints:
+        """The piece's first word."""
+        return self.words[self.bounds[:-1]]
+
+    @anchor("tokens")
+    def last(self) -> Ints:
+        """Its last word."""
+        return self.words[self.bounds[1:] - 1]
+
+    @anchor("tokens")
+    def head(self) -> Ints:
+        """Its word that is highest in the tree."""
+        ranks = self.tokens.dependencies.depths[self.words] * self.tokens.size + self.words
+        return np.minimum.reduceat(ranks, self.bounds[:-1]) % self.tokens.size
+
+    @anchor("tokens")
+    def before(self) -> Ints:
+        """The head of the piece before it in the sentence."""
+        return np.where(self.rows_before > 0, np.roll(self.head, 1), -1)
+
+    @anchor("tokens")
+    def after(self) -> Ints:
+        """The head of the piece after it in the sentence."""
+        return np.where(self.rows_after > 0, np.roll(self.head, -1), -1)
+
+    @column
+    def width(self) -> Ints:
+        """Its number of words, in steps."""
+        return bucket(np.diff(self.bounds), 2, 3, 5, 9)
+
+    @lazy
+    def has_verb(self) -> Bools:
+        return self.tokens.verbs_before[self.last + 1] > self.tokens.verbs_before[self.first]
+
+    @column
+    def content(self) -> Ints:
+        """The sum of: 1 it has a verb, 2 it has a subject, 4 it is a connective."""
+        subjects = counts_before(self.tokens.relation.among("nsubj", "expl"))
+        has_subject = subjects[self.last + 1] > subjects[self.first]
+        return self.has_verb + has_subject * 2 + (self.connective_of[self.first] >= 0) * 4
+
+    @column
+    def left_gap(self) -> Ints:
+        """The punctuation mark before it; 0 for none, and 1 at the start of the sentence."""
+        tokens = self.tokens
+        return np.where(self.rows_before > 0, (tokens.lower * ~tokens.is_word)[self.first - 1], 1)
+
+    @column
+    def right_gap(self) -> Ints:
+        """The same after it."""
+        tokens = self.tokens
+        following = (tokens.lower * ~tokens.is_word).take(self.last + 1, mode="clip")
+        return np.where(self.rows_after > 0, following, 1)
+
+    def joined(self, owners: Ints, pieces: Ints) -> Parts:
+        """Return each owner's pieces as runs of tokens."""
+        runs = Parts.of_rows(owners, pieces)
+        return Parts(runs.owners, self.first[runs.starts], self.last[runs.stops - 1] + 1)

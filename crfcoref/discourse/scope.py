@@ -1,0 +1,151 @@
+"""Which sentence Arg1 lies in: a ranking of the connective's own and those before it."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+import numpy as np
+
+from crfcoref.arrays import Bools, Ints, best_in_groups, bucket, last_marked, pick, ranges
+from crfcoref.crf.crf import Crf
+from crfcoref.crf.table import Table, anchor, column
+from crfcoref.discourse.arguments import free_pieces
+from crfcoref.discourse.connectives import Connectives
+from crfcoref.discourse.parts import Parts
+from crfcoref.discourse.pieces import Pieces
+from crfcoref.discourse.tokens import Clausal
+
+FARTHEST = 6
+"""The most sentences that Arg1 lies before its connective."""
+
+
+def sentence_back(connectives: Connectives, count: int) -> Ints:
+    """Return the sentence `count` before each connective's, or else its text's first."""
+    return np.maximum(
+        connectives.sentence - count, last_marked(connectives.tokens.opens_text)[connectives.sentence]
+    )
+
+
+class Scope(Table):
+    """One row for a connective and a sentence that has words left for Arg1."""
+
+    targets: ClassVar = {"tokens": Clausal, "connectives": Connectives}
+    default_anchor = "connective"
+
+    def __init__(self, connectives: Connectives, pieces: Pieces, arg2: Parts) -> None:
+        self.connectives, self.pieces, self.tokens, self._arg2 = connectives, pieces, pieces.tokens, arg2
+        own = connectives.sentence
+        self._left = free_pieces(connectives, pieces, own, own, arg2)
+        owners, sentences = ranges(sentence_back(connectives, FARTHEST), own + 1)
+        has_room = np.bincount(self._left[0], minlength=connectives.size) > 0
+        kept = np.where(sentences == own[owners], has_room[owners], pieces.lengths[sentences] > 0)
+        self._owners, self.sentence = owners[kept], sentences[kept]
+        super().__init__(len(self.sentence))
+
+    @anchor("connectives")
+    def connective(self) -> Ints:
+        """The connective."""
+        return self._owners
+
+    @anchor("tokens")
+    def first(self) -> Ints:
+        """The sentence's first word."""
+        return self.pieces.first[self.pieces.sentence.searchsorted(self.sentence)]
+
+    @anchor("tokens")
+    def last(self) -> Ints:
+        """Its last token."""
+        return (self.tokens.sentence_starts + self.tokens.lengths - 1)[self.sentence]
+
+    @anchor("tokens")
+    def head(self) -> Ints:
+        """Its root."""
+        return self.tokens.root[self.first]
+
+    @anchor("tokens")
+    def following(self) -> Ints:
+        """The first token of the sentence after it, unless it is the connective's."""
+        return np.where(self.own, -1, self.last + 1)
+
+    @column
+    def back(self) -> Ints:
+        """How many sentences it lies before the connective's."""
+        return self.connectives.sentence[self.connective] - self.sentence
+
+    @column
+    def near(self) -> Ints:
+        """The same, up to 2."""
+        return np.minimum(self.back, 2)
+
+    @column
+    def own(self) -> Bools:
+        """Whether it is the connective's."""
+        return self.back == 0
+
+    @column
+    def length(self) -> Ints:
+        """Its number of tokens, in steps."""
+        return bucket(self.tokens.lengths, 3, 5, 8, 14, 25)[self.sentence]
+
+    @column
+    def tokens_between(self) -> Ints:
+        """The tokens between it and the connective's sentence, in steps."""
+        start = self.tokens.sentence_start[self.connectives.end[self.connective]]
+        return bucket(start - self.last, 1, 2, 5, 9, 16, 30, 60)
+
+    @column
+    def paragraphs(self) -> Ints:
+        """The paragraph breaks since, up to 2; whether it opens a paragraph; whether the connective's does."""
+        tokens = self.tokens
+        paragraph = tokens.segments.batch.paragraph_starts.searchsorted(
+            tokens.segments.starts[tokens.sentence_starts], "right"
+        )
+        opens, own = np.diff(paragraph, prepend=-1) > 0, self.sentence + self.back
+        return (
+            np.minimum(paragraph[own] - paragraph[self.sentence], 2) * 4
+            + opens[self.sentence] * 2
+            + opens[own]
+        )
+
+    @column
+    def leftover(self) -> Ints:
+        """What Arg2 leaves before the connective and after it: nothing, words, a verb, or a subject too."""
+        owners, rows = self._left
+        follows = self.pieces.first[rows] > self.connectives.start[owners]
+        kinds = np.zeros((self.connectives.size, 2), np.int64)
+        np.bitwise_or.at(kinds, (owners, follows.astype(np.int64)), self.pieces.content[rows] & 3 | 4)
+        return (kinds[:, 0] * 8 + kinds[:, 1])[self.connective]
+
+    def _shared(self, values: Ints, marks: Bools) -> Ints:
+        """Estimate how many marked values each sentence shares with its connective's, from 256-bit sets."""
+        bits, sets = values[marks] % 251, np.zeros((len(self.tokens.lengths), 4), np.int64)
+        np.bitwise_or.at(sets, (self.tokens.sequence[marks], bits >> 6), 1 << (bits & 63))
+        common = sets[self.sentence] & sets[self.sentence + self.back]
+        return np.bitwise_count(common.view(np.uint64)).sum(1, dtype=np.int64) * ~self.own
+
+    @column
+    def shared_words(self) -> Ints:
+        """The nouns, verbs and adjectives that it shares with the connective's sentence, in steps."""
+        tokens = self.tokens
+        return bucket(
+            self._shared(tokens.lemma, tokens.category.among("NOUN", "PROPN", "VERB", "ADJ")), 1, 2, 3, 5
+        )
+
+    @column
+    def same_root(self) -> Ints:
+        """The sum of: 1 its root's subject is that of the connective's sentence, 2 its tense is, 4 its root."""
+        tokens = self.tokens
+        theirs, ours = self.head, tokens.root[self.connectives.end[self.connective]]
+        subjects = pick(tokens.lower, tokens.subject)
+        return sum(
+            (values[theirs] == values[ours]) << bit
+            for bit, values in enumerate((subjects, tokens.tense, tokens.lemma))
+        )
+
+    def choose(self, crf: Crf) -> Ints:
+        """Return each connective's best sentence; its own where there is no choice."""
+        sentences = self.connectives.sentence.copy()
+        if self.size:
+            best = best_in_groups(crf.scores(self)[:, 0], self.connective)
+            sentences[self.connective[best]] = self.sentence[best]
+        return sentences

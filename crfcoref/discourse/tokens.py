@@ -1,0 +1,149 @@
+"""The token columns of the discourse stages: the front end's, and those about clauses and phrases."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, starts_of
+from crfcoref.crf.table import anchor, column, lazy
+from crfcoref.discourse.tree import Tree, run_codes
+from crfcoref.syntax.trees import Parsed
+
+_CLAUSES = ("root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis")
+_OPENING_WORDS = 3
+
+
+class Clausal(Parsed):
+    """One row a token."""
+
+    def __init__(self, parsed: Parsed, brackets: Sequence[str] | None = None) -> None:
+        """`brackets` has each sentence's constituency tree."""
+        super().__init__(parsed.segments, parsed.tag, parsed.heads, parsed.deprel, parsed.entities)
+        self._brackets = brackets
+
+    @lazy
+    def dependencies(self) -> Tree:
+        return Tree(self.heads, self.relation.codes, np.arange(self.size))
+
+    @lazy
+    def tree(self) -> Tree:
+        """The constituents where they were given, or else the dependencies."""
+        return Tree.of_brackets(self._brackets, self.lengths) if self._brackets else self.dependencies
+
+    @column
+    def phrase(self) -> Ints:
+        """Its parent's category: a constituent's label, or else its head's relation."""
+        return self.tree.of_parent(self.tree.labels, self.size)
+
+    @column
+    def production(self) -> Ints:
+        """That category with those of the parent's children."""
+        return self.tree.of_parent(self.tree.productions, self.size)
+
+    @lazy
+    def is_word(self) -> Bools:
+        return ~self.category.among("PUNCT")
+
+    @column
+    def punctuation_left(self) -> Bools:
+        """Whether punctuation or the sentence's edge comes before it."""
+        return ~np.roll(self.is_word, 1) | (self.rows_before == 0)
+
+    @column
+    def punctuation_right(self) -> Bools:
+        """Whether punctuation or the sentence's edge comes after it."""
+        return ~np.roll(self.is_word, -1) | (self.rows_after == 0)
+
+    @lazy
+    def sentence_starts(self) -> Ints:
+        return starts_of(self.lengths)
+
+    @column
+    def words_before(self) -> Ints:
+        """The words before it in its sentence, in steps."""
+        counts = counts_before(self.is_word)
+        return bucket(counts[:-1] - counts[self.sentence_starts][self.sequence], 1, 2, 3, 5, 9)
+
+    @column
+    def verbs_around(self) -> Ints:
+        """The verbs before it in its sentence and those after it, each up to 2."""
+        counts, starts = self.verbs_before, self.sentence_starts
+        before = counts[:-1] - counts[starts][self.sequence]
+        after = counts[starts + self.lengths][self.sequence] - counts[1:]
+        return np.minimum(before, 2) * 3 + np.minimum(after, 2)
+
+    @lazy
+    def heads_clause(self) -> Bools:
+        predicate = self.is_verb | (self.subject >= 0) | (self.auxiliary >= 0)
+        return self.relation.among(*_CLAUSES) | (predicate & self.relation.among("conj", "appos", "dep"))
+
+    @anchor()
+    def clause(self) -> Ints:
+        """The head of the smallest clause that it is in."""
+        return self.climb(~self.heads_clause)
+
+    @column
+    def predication(self) -> Ints:
+        """Which it has of a subject, an auxiliary and a verb's tag."""
+        return (self.subject >= 0) * 4 + (self.auxiliary >= 0) * 2 + self.is_verb
+
+    @column
+    def tense(self) -> Ints:
+        """Its first auxiliary's tag, or else its own."""
+        return self.tag.codes[np.where(self.auxiliary >= 0, self.auxiliary, np.arange(self.size))]
+
+    @anchor()
+    def conjunction(self) -> Ints:
+        """Its coordinating or subordinating conjunction."""
+        return self.first_child(self.relation.among("cc", "mark"))
+
+    @anchor()
+    def adverb(self) -> Ints:
+        """Its first adverb."""
+        return self.first_child(self.relation.among("advmod"))
+
+    @anchor()
+    def sentence_start(self) -> Ints:
+        """The first token of its sentence."""
+        return self.sentence_starts[self.sequence]
+
+    @lazy
+    def openings(self) -> Ints:
+        """A code for each sentence's first words."""
+        rows = (self.rows_before < _OPENING_WORDS).nonzero()[0]
+        return run_codes(self.lower[rows], self.sequence[rows], len(self.lengths))
+
+    @lazy
+    def opens_text(self) -> Bools:
+        """For each sentence, whether it is its text's first."""
+        return changes(self.document[self.sentence_starts])
+
+    @column
+    def opening(self) -> Ints:
+        """The first three tokens of its sentence."""
+        return self.openings[self.sequence]
+
+    @column
+    def earlier_opening(self) -> Ints:
+        """The first three tokens of the sentence before."""
+        return (np.roll(self.openings, 1) * ~self.opens_text)[self.sequence]
+
+    @lazy
+    def bracket_steps(self) -> Ints:
+        """1 at an opening bracket and -1 at a closing one."""
+        return self.spelled("(", "[", "（", "「", "《", "«").astype(np.int64) - self.spelled(
+            ")", "]", "）", "」", "》", "»"
+        )
+
+    @lazy
+    def is_quote(self) -> Bools:
+        return self.spelled('"')
+
+    @column
+    def enclosure(self) -> Ints:
+        """The sum of: 1 in brackets, 2 after an odd number of its sentence's quotation marks."""
+        brackets, quotes = counts_before(self.bracket_steps), counts_before(self.is_quote)
+        start = self.sentence_start
+        return (brackets[:-1] > brackets[start]) + (quotes[:-1] - quotes[start]) % 2 * 2
