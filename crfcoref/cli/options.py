@@ -8,6 +8,7 @@ from typer import Argument, Option
 from crfcoref.formats import FORMATS
 
 _WRITTEN = ", ".join(name for name, format in FORMATS.items() if format.output)
+_READ = ", ".join(name for name, format in FORMATS.items() if format.readable)
 
 Inputs = Annotated[
     list[Path] | None,
@@ -23,13 +24,11 @@ Output = Annotated[
         show_default=False,
     ),
 ]
-From = Annotated[
-    str | None, Option("--from", metavar="FORMAT", help=f"The input's format: {', '.join(FORMATS)}.")
-]
+From = Annotated[str | None, Option("--from", metavar="FORMAT", help=f"The input's format: {_READ}.")]
 To = Annotated[str | None, Option("--to", metavar="FORMAT", help=f"The output's format: {_WRITTEN}, view.")]
 Encoding = Annotated[str, Option(metavar="NAME", help="The input's encoding. Output is UTF-8.")]
-TextField = Annotated[str, Option(metavar="NAME", help="The JSON field that holds the text.")]
-IdField = Annotated[str, Option(metavar="NAME", help="The JSON field that holds the id.")]
+TextField = Annotated[str, Option(metavar="NAME", help="The JSON field or CSV column that holds the text.")]
+IdField = Annotated[str, Option(metavar="NAME", help="The JSON field or CSV column that holds the id.")]
 Raw = Annotated[
     Path | None, Option(metavar="PATH", help="The raw text of PDTB pipe files: a file or a folder.")
 ]

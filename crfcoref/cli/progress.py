@@ -24,9 +24,19 @@ class Progress:
 
     def counted(self, documents: Iterable[Document]) -> Iterator[Document]:
         for document in documents:
-            self._documents += 1
-            self._characters += len(document.text)
+            self.count(len(document.text))
             yield document
+
+    def count(self, characters: int) -> None:
+        self._documents += 1
+        self._characters += characters
+
+    def give_way(self) -> None:
+        """Stop, and clear the line for output to the same terminal."""
+        self._stop()
+        if self._reported and self._terminal:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        self._reported = False
 
     def __enter__(self) -> Progress:
         if self._thread:
@@ -34,13 +44,16 @@ class Progress:
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
-        self._done.set()
-        if self._thread:
-            self._thread.join()
+        self._stop()
         if self._reported and kind is None:
             self._print("\n")
         elif self._reported and self._terminal:
             print(file=sys.stderr)
+
+    def _stop(self) -> None:
+        self._done.set()
+        if self._thread:
+            self._thread.join()
 
     def _report(self) -> None:
         while not self._done.wait(_SECONDS_ON_TERMINAL if self._terminal else _SECONDS_IN_LOG):

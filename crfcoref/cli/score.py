@@ -55,7 +55,7 @@ def score(
     from crfcoref.view import scores as view
 
     def read_response(path: Path) -> list[Document]:
-        documents = list(read(path, response_from or from_, ReadOptions(encoding, raw=raw)))
+        documents = list(read(path, response_from or from_, ReadOptions(encoding, raw=raw, texts=texts)))
         if not documents:
             raise InputError(f"{path}: the response has no documents")
         return documents
@@ -64,6 +64,7 @@ def score(
     gold = list(read(key, from_, ReadOptions(encoding, text_field, id_field, raw=raw)))
     if not gold:
         raise InputError(f"{key}: the key has no documents")
+    texts = {document.id: document.text for document in gold}
     predicted = read_response(response)
     scores = scoring.score(gold, predicted, settings)
     intervals = scores.intervals(resamples, seed) if bootstrap else {}

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import logging
 import os
+import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from crfcoref.cli.progress import Progress
@@ -15,7 +18,7 @@ from crfcoref.errors import InputError
 from crfcoref.formats import FORMATS, Format, ReadOptions, locate, write
 from crfcoref.formats.reading import sources
 from crfcoref.formats.source import STANDARD_STREAM, Source
-from crfcoref.formats.writing import Render, is_folder, output_format, write_rendered
+from crfcoref.formats.writing import Render, Share, Writer, output_format
 from crfcoref.view import terminal
 
 log = logging.getLogger(__name__)
@@ -48,17 +51,21 @@ def input_files(
 
 
 def read_all(files: Iterable[tuple[Source, Format]]) -> Iterator[Document]:
-    first_places: dict[str, str] = {}
-    for source, format in files:
-        for document in format.read(source):
-            if document.id in first_places:
+    return noting_repeats(document for source, format in files for document in format.read(source))
+
+
+def noting_repeats(documents: Iterable[Document]) -> Iterator[Document]:
+    """Pass the documents on, with a warning for each id that comes again."""
+    # A database with no name spills to a temporary file, so memory does not grow with the corpus.
+    with closing(sqlite3.connect("", check_same_thread=False)) as seen:
+        seen.execute("CREATE TABLE ids (id PRIMARY KEY, place) WITHOUT ROWID")
+        for document in documents:
+            id, place = (text.encode(errors="backslashreplace") for text in (document.id, locate(document)))
+            if not seen.execute("INSERT OR IGNORE INTO ids VALUES (?, ?)", (id, place)).rowcount:
+                (first,) = seen.execute("SELECT place FROM ids WHERE id = ?", (id,)).fetchone()
                 log.warning(
-                    '%s: the id "%s" was already used at %s',
-                    locate(document),
-                    document.id,
-                    first_places[document.id],
+                    '%s: the id "%s" was already used at %s', place.decode(), id.decode(), first.decode()
                 )
-            first_places.setdefault(document.id, locate(document))
             yield document
 
 
@@ -70,30 +77,43 @@ class Destination:
     """Where results go and in which format. A wrong choice fails here, before the work."""
 
     def __init__(
-        self, output: str, format: str | None, *, default: str = "jsonl", quiet: bool = False
+        self,
+        output: str,
+        format: str | None,
+        *,
+        default: str = "jsonl",
+        table: str = "csv",
+        quiet: bool = False,
     ) -> None:
-        self._output, self._quiet = output, quiet
+        """`table` is the format for a CSV file whose name does not tell which table it is."""
+        self.output, self.quiet = output, quiet
         self._is_view = format == VIEW
         self.format = FORMATS["text"] if self._is_view else output_format(output, format, default)
-        if not (output == STANDARD_OUTPUT or is_folder(output) or Path(output).absolute().parent.is_dir()):
+        if not format and self.format is FORMATS["csv"]:
+            self.format = FORMATS[table]
+        if not Path(output).absolute().parent.is_dir():
             raise InputError(f"{output}: the folder {Path(output).parent} does not exist")
 
+    def writer(self, render: Render | None = None) -> Writer:
+        """Return the writer, with `render` in place of the format's own function if it is given."""
+        if self._is_view:
+            coloured = to_terminal(self.output) and not os.environ.get("NO_COLOR")
+            render = partial(terminal.render, colour=coloured)
+        return Writer.of(self.output, self.format, render)
+
     def write(self, documents: Iterable[Document], render: Render | None = None) -> None:
-        """Write the documents, through `render` in place of the format's own function if it is given."""
-        on_screen = to_terminal(self._output)
-        with Progress(shown=not (self._quiet or on_screen)) as progress:
-            documents = progress.counted(documents)
-            if self.format.output == "folder":
-                write(documents, self._output, self.format.name)
-                return
-            if self._is_view:
-                coloured = on_screen and not os.environ.get("NO_COLOR")
-                render = partial(terminal.render, colour=coloured)
-            elif on_screen:
-                render = partial(_for_screen, render or self.format.function("render"))
-            write_rendered(documents, self._output, render or self.format.function("render"), self.format)
+        with Progress(shown=not self.quiet) as progress:
+            if self.format.output == "corpus":
+                write(progress.counted(documents), self.output, self.format.name)
+            else:
+                writer = self.writer(render)
+                self.write_shares(map(writer.share, progress.counted(documents), count(1)), progress)
 
-
-def _for_screen(render: Render, document: Document, number: int) -> str:
-    text = terminal.printable(render(document, number))
-    return text if not text or text.endswith("\n") else text + "\n"
+    def write_shares(self, shares: Iterable[Share], progress: Progress) -> None:
+        if not to_terminal(self.output):
+            self.writer().write(shares)
+            return
+        for text in filter(None, self.writer().contents(shares)):
+            progress.give_way()
+            shown = text if self._is_view else terminal.printable(text)
+            print(shown, end="" if shown.endswith("\n") else "\n", flush=True)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from crfcoref.document import Chain
 from crfcoref.formats.grid import Grid, Run
 from crfcoref.formats.source import Source
+from crfcoref.limits import DEEPEST_NESTING, too_deep
 
 log = logging.getLogger(__name__)
 
@@ -35,11 +36,15 @@ class BracketReader:
         self._source, self._lines = source, lines
         self._brackets: list[Bracket] = []
         self._open: defaultdict[str, list[Bracket]] = defaultdict(list)
+        self._depth = 0
 
     def open(self, label: str, position: int, attributes: str = "", *, single: bool = False) -> None:
         self._brackets.append(Bracket(label, position, position, attributes))
         if not single:
             self._open[label].append(self._brackets[-1])
+            self._depth += 1
+            if self._depth > DEEPEST_NESTING:
+                raise self._source.fault(self._lines[position], too_deep("mentions are unclosed, or nested"))
 
     def close(self, label: str, position: int) -> None:
         if not self._open[label]:
@@ -47,6 +52,7 @@ class BracketReader:
                 self._lines[position], f'"{label})" closes a mention that was never opened'
             )
         self._open[label].pop().last = position
+        self._depth -= 1
 
     def finish(self) -> list[Bracket]:
         """Return the brackets in the order that they opened."""

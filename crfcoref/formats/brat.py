@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from crfcoref.document import Chain, Document, Entity, Mention, Span
 from crfcoref.errors import InputError
@@ -35,7 +34,7 @@ class BratLayout(Layout):
 def read(source: Source) -> Iterator[Document]:
     lines = [(number, line.strip()) for number, line in source.filled_lines()]
     text, spans = _fitting_text(lines, source)
-    document = Document(text, PurePosixPath(source.name).stem)
+    document = Document(text, source.stem)
     entities = (
         Entity(span.start, span.end, span.text, type) for type, span in spans.values() if type != MENTION
     )

@@ -6,20 +6,33 @@ A mention is its first and last token, counted over the document.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from crfcoref.document import Document
 from crfcoref.formats.grid import Grid, Run
-from crfcoref.formats.json_records import Record, ShapeError, as_line, dumps, expect, list_of, records
+from crfcoref.formats.json_records import (
+    Record,
+    ShapeError,
+    as_line,
+    dumps,
+    expect,
+    list_of,
+    record_lines,
+    record_of,
+)
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.sentences import Sentence, document_of
-from crfcoref.formats.source import Source
+from crfcoref.formats.source import Attempt, Source
 from crfcoref.formats.trees import unescape
 
 _NO_SPEAKER = "-"
 
 
-def read(source: Source) -> Iterator[Document]:
-    return (document_from(record, source, line) for line, record in records(source))
+def attempts(source: Source) -> Iterator[Attempt]:
+    def parse(line: int, content: str) -> Document:
+        return document_from(record_of(source, line, content), source, line)
+
+    return (partial(parse, *line) for line in record_lines(source))
 
 
 def document_from(record: Record, source: Source, line: int) -> Document:
@@ -34,7 +47,7 @@ def document_from(record: Record, source: Source, line: int) -> Document:
             [_run(pair, grid) for pair in cluster] for cluster in clusters if cluster
         )
     except ShapeError as error:
-        raise source.fault(line, str(error)) from None
+        raise source.within(str(id)).fault(line, str(error)) from None
     document.fields = record
     return Layout(source, line, [line] * len(grid.tokens)).attach(document)
 

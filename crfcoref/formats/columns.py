@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from crfcoref.document import Document, Entity
 from crfcoref.formats.brackets import COREFERENCE_CELL, NO_BRACKET, read_column, write_column
@@ -53,7 +52,7 @@ def read(source: Source) -> Iterator[Document]:
             layout.rows.append(row)
             layout.token_lines.append(number)
         sentences.append(Sentence([row[0] for row in layout.rows[-len(block) :]]))
-    document = document_of(sentences, PurePosixPath(source.name).stem)
+    document = document_of(sentences, source.stem)
     grid, columns = Grid(document), list(zip(*layout.rows, strict=True))[1:]
     if columns and _holds_brackets(columns[-1]):
         document.chains = grid.chains(read_column(columns.pop(), layout.token_lines, source))

@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, takewhile
 
 from crfcoref.document import Document, Entity
@@ -18,7 +19,7 @@ from crfcoref.formats.brackets import COREFERENCE_CELL, BracketReader, read_colu
 from crfcoref.formats.grid import Grid
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.sentences import Sentence, document_of
-from crfcoref.formats.source import Line, Source
+from crfcoref.formats.source import Attempt, Line, Source
 
 NUMBER, WORD, TAG, PARSE, SPEAKER, ENTITY = 2, 3, 4, 5, 9, 10
 FULL_WIDTH = 12
@@ -38,15 +39,15 @@ class ConllLayout(Layout):
     sentences: list[list[Row]] = field(default_factory=list)
 
 
-def read(source: Source) -> Iterator[Document]:
+def attempts(source: Source) -> Iterator[Attempt]:
     lines = source.lines()
     for number, line in lines:
         if header := _BEGIN.match(line.strip()):
-            layout = ConllLayout(source, number, header=line.strip())
             name, part, bare_name = header.groups()
-            _read_rows(lines, layout, keeps_empty_cells=name is None)
             id = bare_name if name is None else f"{name}_{int(part)}" if part and int(part) else name
-            yield _document(layout, id, semeval=name is None)
+            layout = ConllLayout(source.within(id), number, header=line.strip())
+            _read_rows(lines, layout, keeps_empty_cells=name is None)
+            yield partial(_document, layout, id, semeval=name is None)
         elif line.strip()[:1] not in ("", "#"):
             raise source.fault(number, 'this row is in no document. Open one with "#begin document (NAME)".')
 

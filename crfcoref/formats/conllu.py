@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from crfcoref.formats import corefud, ud_relations
 from crfcoref.formats.grid import Grid
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.sentences import PARAGRAPH_BREAK, Sentence, document_of, usual_gap
-from crfcoref.formats.source import Source
+from crfcoref.formats.source import Attempt, Line, Source
 from crfcoref.formats.ud_rows import (
     DEPREL,
     FORM,
@@ -46,27 +46,35 @@ class ConlluLayout(Layout):
     entity_fields: str | None = None
 
 
-def read(source: Source) -> Iterator[Document]:
+def attempts(source: Source) -> Iterator[Attempt]:
     fields = None
-    for number, blocks in enumerate(_documents(source), 1):
+    for number, (opening, paragraphs) in enumerate(_documents(source), 1):
         # One declaration may serve the rest of the file.
-        fields = blocks[0].comment("global.Entity") or fields
-        unnamed = PurePosixPath(source.name).stem + (f"-{number}" if number > 1 else "")
-        yield _document(blocks, blocks[0].comment(*NEW_DOCUMENT) or unnamed, fields, source)
+        fields = opening.comment("global.Entity") or fields
+        id = opening.comment(*NEW_DOCUMENT)
+        unnamed = source.stem + (f"-{number}" if number > 1 else "")
+        yield partial(_document, paragraphs, id or unnamed, fields, source.within(id) if id else source)
 
 
-def _documents(source: Source) -> Iterator[list[Block]]:
-    blocks: list[Block] = []
-    for block in read_blocks(source):
-        if blocks and block.comment(*NEW_DOCUMENT) is not None:
-            yield blocks
-            blocks = []
-        blocks.append(block)
-    if blocks:
-        yield blocks
+def _documents(source: Source) -> Iterator[tuple[Block, list[list[Line]]]]:
+    """Yield the comments that open each document, and its runs of lines."""
+    opening, has_rows = Block(), False
+    paragraphs: list[list[Line]] = []
+    for lines in source.blocks():
+        comments = [line for _, line in lines if line[0] == "#"]
+        if has_rows and Block(comments).comment(*NEW_DOCUMENT) is not None:
+            yield opening, paragraphs
+            opening, has_rows, paragraphs = Block(), False, []
+        if not has_rows:
+            opening.comments += comments
+        has_rows |= len(comments) < len(lines)
+        paragraphs.append(lines)
+    if has_rows:
+        yield opening, paragraphs
 
 
-def _document(blocks: list[Block], id: str, fields: str | None, source: Source) -> Document:
+def _document(paragraphs: list[list[Line]], id: str, fields: str | None, source: Source) -> Document:
+    blocks = list(read_blocks(paragraphs, source))
     document = document_of([_sentence(block, source) for block in blocks], id)
     table, grid = NodeTable.of(blocks), Grid(document)
     positions = table.word_positions()

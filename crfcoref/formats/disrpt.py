@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from crfcoref.document import Document, Relation, Span
-from crfcoref.formats import conllu
 from crfcoref.formats.grid import Grid
+from crfcoref.formats.registry import FORMATS
 from crfcoref.formats.source import Source
 from crfcoref.formats.ud_relations import token_spans
 
+_CONLLU = FORMATS["conllu"]
 _COLUMNS = ("doc", "unit1_toks", "unit2_toks", "dir", "label")
 _TYPES = {"altlex": "AltLex", "altlexc": "AltLexC", "entrel": "EntRel", "norel": "NoRel"}
 
@@ -30,14 +31,14 @@ def main_files(files: list[Path]) -> list[Path]:
 
 def read(source: Source) -> Iterator[Document]:
     if source.path.suffix != ".rels":
-        yield from conllu.read(source)
+        yield from _CONLLU.read(source)
         return
     rows = defaultdict(list)
     for line, row in source.table(_COLUMNS):
         rows[row["doc"]].append((line, row))
     treebank = source.path.with_suffix(".conllu")
     words = source.companion(treebank if treebank.is_file() else source.path.with_suffix(".tok"))
-    for document in conllu.read(words):
+    for document in _CONLLU.read(words):
         grid = Grid(document)
         relations = [_relation(row, grid, source, line) for line, row in rows.pop(document.id, ())]
         document.relations = relations + _hand_out(document.relations, relations)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, TypeVar
 
-from crfcoref.formats.source import Source
+from crfcoref.formats.source import Line, Source
+from crfcoref.limits import DEEPEST_NESTING, too_deep
 
 Record = dict[str, Any]
 T = TypeVar("T")
 
+_TOO_DEEP = too_deep("this JSON is nested")
 _KIND_NAMES = {
     dict: "an object",
     list: "a list",
@@ -24,22 +27,36 @@ class ShapeError(Exception):
     """A value is not what its field should hold. The reader adds the file, line and field."""
 
 
-def records(source: Source) -> Iterator[tuple[int, Record]]:
-    for number, line in source.filled_lines():
-        try:
-            record = json.loads(line)
-        except json.JSONDecodeError as error:
-            cause = (
-                f"not valid JSON at column {error.colno}: {error.msg}. Each line must hold one whole object."
-            )
-            raise source.fault(number, cause) from None
-        except (RecursionError, ValueError):
-            raise source.fault(
-                number, "this JSON is nested too deeply, or has a number that is too long"
-            ) from None
-        if not isinstance(record, dict):
-            raise source.fault(number, 'each line must hold an object, such as {"id": "a", "text": "..."}')
-        yield number, record
+def record_lines(source: Source) -> Iterator[Line]:
+    return (line for line in source.unchecked_lines() if not line[1].isspace())
+
+
+def record_of(source: Source, number: int, line: str) -> Record:
+    source.check(number, line)
+    try:
+        # Files that were joined have a byte order mark at each seam.
+        record = json.loads(line.lstrip("\ufeff").rstrip())
+    except json.JSONDecodeError as error:
+        cause = f"not valid JSON at column {error.colno}: {error.msg}. Each line must hold one whole object."
+        raise source.fault(number, cause) from None
+    except RecursionError:
+        raise source.fault(number, _TOO_DEEP) from None
+    except ValueError:
+        raise source.fault(number, "this JSON has a number that is too long") from None
+    if not isinstance(record, dict):
+        raise source.fault(number, 'each line must hold an object, such as {"id": "a", "text": "..."}')
+    if _is_too_deep(record):
+        raise source.fault(number, _TOO_DEEP)
+    return record
+
+
+def _is_too_deep(record: Record) -> bool:
+    level: list[Any] = [record]
+    for _ in range(DEEPEST_NESTING):
+        members = chain.from_iterable(item.values() if type(item) is dict else item for item in level)
+        if not (level := [member for member in members if type(member) in (dict, list)]):
+            return False
+    return True
 
 
 def expect(value: object, kind: type[T]) -> T:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from crfcoref.document import Document
 from crfcoref.errors import suggestion
 from crfcoref.formats import json_encoding
 from crfcoref.formats.json_decoding import ANNOTATIONS, Decoder
-from crfcoref.formats.json_records import Record, ShapeError, as_line, dumps, records
+from crfcoref.formats.json_records import Record, ShapeError, as_line, dumps, record_lines, record_of
 from crfcoref.formats.layout import Layout
-from crfcoref.formats.source import ReadOptions, Source
+from crfcoref.formats.source import Attempt, ReadOptions, Source
 
 
 @dataclass(slots=True, eq=False)
@@ -21,32 +22,39 @@ class JsonLayout(Layout):
     """A document has no other place for sentences that come without tokens."""
 
 
-def read(source: Source) -> Iterator[Document]:
-    for line, record in records(source):
-        if source.options.text_field not in record and isinstance(record.get("sentences"), list):
-            # The neural resolvers' files often have this format's ending.
-            from crfcoref.formats.clusters import document_from
-
-            yield document_from(record, source, line)
-        else:
-            yield _document(record, source, line)
+def attempts(source: Source) -> Iterator[Attempt]:
+    return (partial(_parsed, source, *line) for line in record_lines(source))
 
 
-def _document(record: Record, source: Source, line: int) -> Document:
-    options, layout = source.options, JsonLayout(source, line)
-    id = _field(
-        record,
-        options.id_field,
-        "--id-field",
-        source,
-        line,
-        required=options.id_field != ReadOptions().id_field,
-    )
+def _parsed(source: Source, line: int, content: str) -> Document:
+    record = record_of(source, line, content)
+    if source.options.text_field not in record and _holds_token_lists(record):
+        # The neural resolvers' files often have this format's ending.
+        from crfcoref.formats import clusters
+
+        return clusters.document_from(record, source, line)
+    return document_from(record, source, line)
+
+
+def _holds_token_lists(record: Record) -> bool:
+    sentences = record.get("sentences")
+    return isinstance(sentences, list) and not any(isinstance(item, dict) for item in sentences)
+
+
+def document_from(record: Record, source: Source, line: int) -> Document:
+    options = source.options
+    named = options.id_field != ReadOptions().id_field
+    id = _field(record, options.id_field, "--id-field", source, line, required=named)
+    if isinstance(id, list | dict | bool):
+        raise source.fault(line, f'"{options.id_field}" should be a string or a number, not {dumps(id)[:40]}')
+    if id is not None:
+        source = source.within(str(id))
+    if source.document in options.texts:
+        record.setdefault(options.text_field, options.texts[str(id)])
     text = _field(record, options.text_field, "--text-field", source, line, required=True)
     if not isinstance(text, str):
         raise source.fault(line, f'"{options.text_field}" should be a string, not {dumps(text)[:40]}')
-    if isinstance(id, list | dict | bool):
-        raise source.fault(line, f'"{options.id_field}" should be a string or a number, not {dumps(id)[:40]}')
+    layout = JsonLayout(source, line)
     if isinstance(id, int | float):
         layout.numeric_id = id
     document = Document(text, f"{source.name}:{line}" if id is None else str(id))

@@ -59,4 +59,4 @@ def locate(document: Document, token: int | None = None) -> str:
 def is_named_after_file(document: Document) -> bool:
     """Tell whether the document's id is only its file's name, as it is where a format holds no id."""
     layout = document.layout
-    return isinstance(layout, Layout) and document.id in (layout.source.name, layout.source.path.stem)
+    return isinstance(layout, Layout) and document.id in (layout.source.name, layout.source.stem)

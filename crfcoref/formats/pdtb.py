@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from crfcoref.document import Document, Relation, Span
 from crfcoref.errors import InputError
@@ -62,7 +62,7 @@ def read(source: Source) -> Iterator[Document]:
     entries = [_entry(row, source, line) for line, row in rows.items()]
     text = min(countings(raw), key=lambda text: len(_misfits(entries, text)))
     _check_fit(entries, text, source, raw)
-    document = Document(text, PurePosixPath(source.name).stem)
+    document = Document(text, source.stem)
     for entry in entries:
         connective, arg1, arg2 = ([document.span(*pair) for pair in pairs] for pairs in entry.offsets)
         sense, *others = entry.senses or [""]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from itertools import accumulate, repeat
 
 from nltk import Tree
 
@@ -12,17 +12,21 @@ from crfcoref.formats import trees
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.sentences import Sentence, document_of
 from crfcoref.formats.source import Line, Source
+from crfcoref.limits import DEEPEST_NESTING, too_deep
 
 _TRACE = "-NONE-"
+_DEPTHS = {"(": 1, ")": -1}
 
 
 def read(source: Source) -> Iterator[Document]:
     layout = Layout(source)
     sentences, tags, bracketings = [], [], []
     for line, brackets in _bracketed(source):
+        if max(accumulate(map(_DEPTHS.get, brackets, repeat(0)))) > DEEPEST_NESTING:
+            raise source.fault(line, too_deep("this tree is nested"))
         try:
             tree = _without_traces(Tree.fromstring(brackets))
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise source.fault(line, f"this is no tree: {' '.join(str(error).split())[:100]}") from None
         if tree:
             tree.set_label(tree.label() or "ROOT")
@@ -30,7 +34,7 @@ def read(source: Source) -> Iterator[Document]:
             tags += [tag for _, tag in tree.pos()]
             bracketings.append(" ".join(tree.pformat(margin=len(brackets) * 3).split()))
             layout.token_lines += [line] * len(sentences[-1].words)
-    document = document_of(sentences, PurePosixPath(source.name).stem)
+    document = document_of(sentences, source.stem)
     assert document.tokens is not None
     document.tokens.tags, document.tokens.trees = tags, bracketings
     yield layout.attach(document)

@@ -34,10 +34,12 @@ def sources(
     """List the files that `read` would read, each with its format."""
     path, options = Path(path), options or ReadOptions()
     named = format_named(format) if format else None
+    if named and not named.readable:
+        raise InputError(f"{named.name} is written but not read")
     if path != STANDARD_STREAM and not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if path == STANDARD_STREAM or not path.is_dir():
-        return [(Source(path, path.as_posix(), options), named or format_of(path) or _TEXT)]
+        return [(Source(path, path.as_posix(), options), named or _guessed(path) or _TEXT)]
     files = sorted(
         file
         for file in path.rglob("*")
@@ -49,6 +51,15 @@ def sources(
     return [(Source(file, file.relative_to(path).as_posix(), options), found[file]) for file in found]
 
 
+def _guessed(file: Path) -> Format | None:
+    """Go by the ending. GAP shares its own with any table of texts, so there the header decides."""
+    format = format_of(file)
+    if format is FORMATS["gap"] and file.is_file():
+        _, header = next(Source(file, file.name, ReadOptions("latin-1")).filled_lines(), (0, ""))
+        return format if "Pronoun" in header.replace("\0", "") else FORMATS["csv"]
+    return format
+
+
 def _files_of(format: Format, files: list[Path]) -> list[Path]:
     if format.has("main_files"):
         return format.function("main_files")(files)
@@ -58,10 +69,11 @@ def _files_of(format: Format, files: list[Path]) -> list[Path]:
 
 
 def _recognised(folder: Path, files: list[Path]) -> dict[Path, Format]:
-    formats = {file: format for file in files if (format := format_of(file))}
+    formats = {file: format for file in files if (format := _guessed(file))}
+    formats = {file: format for file, format in formats.items() if format.in_folders} or formats
     if formats and (unknown := [file for file in files if file not in formats and not _is_paperwork(file)]):
         log.warning(
-            "%s: left out %d file(s) of no known format, such as %s", folder, len(unknown), unknown[0].name
+            "%s: left out %d file(s) of other kinds, such as %s", folder, len(unknown), unknown[0].name
         )
     if all(format is _TEXT for format in formats.values()):
         return formats

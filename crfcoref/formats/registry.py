@@ -6,29 +6,49 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any, Literal
 
 from crfcoref.document import Document
 from crfcoref.errors import InputError, suggestion
-from crfcoref.formats.source import Source
+from crfcoref.formats.source import GZIP, Attempt, Source
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """A module of this package with `read(source)` and, if it is written too, one more function.
+    """A module of this package, with some of these functions.
 
-    `render(document, number)` gives a document's share of one file; `files(document)` gives the
-    files, by ending, that it takes in a folder. Where a corpus spreads a document over several files,
-    `main_files(paths)` picks those to read.
+    To read: `read(source)` yields documents, or `attempts(source)` yields a function that parses each.
+    Where a corpus spreads a document over several files, `main_files(paths)` picks those to read.
+
+    To write: `render(document, number)` gives a document's share of one file, and `join(shares)` may
+    add what stands around them. `files(document)` gives the files, by ending, that it takes in a folder.
+    `dump(documents, file)` writes a format that needs the whole corpus.
     """
 
     name: str
     endings: tuple[str, ...]
-    output: Literal["file", "folder"] | None = None
+    output: Literal["file", "folder", "corpus"] | None = None
+    readable: bool = True
+    in_folders: bool = True
+    """Whether its ending is enough to have a file read along with others in its folder."""
 
     def read(self, source: Source) -> Iterator[Document]:
-        return self.function("read")(source)
+        for outcome in self.outcomes(source):
+            if isinstance(outcome, InputError):
+                raise outcome
+            yield outcome
+
+    def outcomes(self, source: Source) -> Iterator[Document | InputError]:
+        """Yield the file's documents, with an error in the place of each that cannot be read."""
+        try:
+            if self.has("attempts"):
+                yield from map(_outcome, self.function("attempts")(source))
+            else:
+                yield from self.function("read")(source)
+        except InputError as error:
+            yield error
+        except (FileNotFoundError, PermissionError) as error:
+            yield InputError(f"{error.filename}: {error.strerror}")
 
     def function(self, name: str) -> Callable[..., Any]:
         return getattr(self._module(), name)
@@ -36,17 +56,27 @@ class Format:
     def has(self, name: str) -> bool:
         return hasattr(self._module(), name)
 
-    def _module(self) -> ModuleType:
+    def _module(self) -> object:
+        if self.name in _TABLES:
+            return import_module("crfcoref.formats.tables").TABLES[self.name]
         return import_module(f"crfcoref.formats.{self.name}")
 
     def fits(self, path: Path) -> bool:
-        return path.name.lower().endswith(self.endings)
+        return path.name.lower().removesuffix(GZIP).endswith(self.endings)
 
 
+def _outcome(attempt: Attempt) -> Document | InputError:
+    try:
+        return attempt()
+    except InputError as error:
+        return error
+
+
+_TABLES = ("chains", "mentions", "pronouns", "quotations", "relations")
 FORMATS = {
     format.name: format
     for format in (
-        Format("text", (".txt", ".text", ".md"), "file"),
+        Format("text", (".txt", ".text", ".md", ".markdown"), "file"),
         Format("jsonl", (".jsonl", ".ndjson"), "file"),
         Format("conllu", (".conllu",), "file"),
         Format("conll2012", (".conll", "_conll", ".key", ".response"), "file"),
@@ -59,6 +89,14 @@ FORMATS = {
         Format("gap", (".tsv",)),
         Format("disrpt", (".tok", ".rels")),
         Format("litbank", ()),
+        Format("html", (".html", ".htm"), "file", readable=False),
+        *(Format(name, (f".{name}.csv", f"{name}.csv"), "file", readable=False) for name in _TABLES),
+        Format("entities", ("entities.csv",), "corpus", readable=False),
+        Format("csv", (".csv",), "file", in_folders=False),
+        Format("cdc", (".xml",), "corpus", in_folders=False),
+        Format("review", (".review",), in_folders=False),
+        Format("ecb", ()),
+        Format("headlines", ()),
     )
 }
 ALIASES = {
@@ -69,6 +107,10 @@ ALIASES = {
     "crfpp": "columns",
     "pdtb3": "pdtb",
     "pipe": "pdtb",
+    "tsv": "csv",
+    "xml": "cdc",
+    "ecb+": "ecb",
+    "ecbplus": "ecb",
 }
 
 
@@ -81,6 +123,6 @@ def format_named(name: str) -> Format:
     )
 
 
-def format_of(path: Path) -> Format | None:
+def format_of(path: Path, *, to_write: bool = False) -> Format | None:
     """Return the format that a file's name points to."""
-    return next((format for format in FORMATS.values() if format.fits(path)), None)
+    return next((f for f in FORMATS.values() if (to_write or f.readable) and f.fits(path)), None)

@@ -3,17 +3,30 @@
 from __future__ import annotations
 
 import codecs
+import gzip
+import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from pathlib import Path
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from io import TextIOWrapper
+from pathlib import Path, PurePosixPath
+from typing import IO
 
+from crfcoref.document import Document
 from crfcoref.errors import InputError
+from crfcoref.limits import LONGEST_DOCUMENT, LONGEST_LINE, TOO_LONG
 
 STANDARD_STREAM = Path("-")
+GZIP = ".gz"
 
 Line = tuple[int, str]
 """A line's number, from 1, and its text."""
+Attempt = Callable[[], Document]
+"""Parses one document of a file. Its failure does not stop the reading of the others."""
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +38,8 @@ class ReadOptions:
     """Take a JSON field that has an annotation's name but another shape for the user's own."""
     raw: Path | None = None
     """The raw text of a PDTB pipe file, or a folder of such texts."""
+    texts: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """By id, the texts for lines of JSON that hold only annotations."""
 
     def codec(self) -> str:
         try:
@@ -40,12 +55,22 @@ class Source:
     name: str
     """The path as the user gave it or, in a folder, the path within that folder."""
     options: ReadOptions
+    document: str | None = None
+    """The id of the document that is being read, where the file holds several."""
 
     def __str__(self) -> str:
         return "<stdin>" if self.path == STANDARD_STREAM else str(self.path)
 
     def fault(self, line: int, cause: str) -> InputError:
-        return InputError(f"{self}:{line}: {cause}")
+        document = "" if self.document is None else f' [document "{self.document}"]'
+        return InputError(f"{self}:{line}: {cause}{document}")
+
+    def within(self, document: str) -> Source:
+        return Source(self.path, self.name, self.options, document)
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name.removesuffix(GZIP)).stem
 
     def companion(self, path: Path) -> Source:
         """Return another file that this one cannot be read without."""
@@ -54,7 +79,12 @@ class Source:
         return replace(self, path=path)
 
     def text(self) -> str:
-        return "".join(line for _, line in self._decoded())
+        with self._opened() as stream:
+            text = stream.read(LONGEST_DOCUMENT + 1)
+        if len(text) > LONGEST_DOCUMENT:
+            raise InputError(f"{self}: {TOO_LONG}")
+        self.check(1, text)
+        return text
 
     def lines(self) -> Iterator[Line]:
         """Yield every line without its line ending."""
@@ -89,23 +119,42 @@ class Source:
             yield number, dict(zip(names, cells, strict=False))
 
     def integer(self, line: int, value: str, meaning: str) -> int:
-        if not value.strip().isdecimal():
+        if not value.strip().isdecimal() or len(value) > 100:
             raise self.fault(line, f'{meaning} should be a number, not "{value}"')
         return int(value)
 
+    def check(self, line: int, text: str) -> None:
+        """Refuse text, starting at that line, that holds bytes of another encoding."""
+        if not text.isascii() and (found := _UNDECODED.search(text)):
+            raise self.fault(line + text.count("\n", 0, found.start()), self._other_encoding())
+
+    def unchecked_lines(self) -> Iterator[Line]:
+        """Yield the lines with their endings, for a reader that will `check` each of its records."""
+        with self._opened() as stream:
+            for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE + 1), ""), 1):
+                if len(line) > LONGEST_LINE:
+                    raise self.fault(number, f"the line is over the limit of {LONGEST_LINE:,} characters")
+                yield number, line
+
     def _decoded(self) -> Iterator[Line]:
-        piped = self.path == STANDARD_STREAM
-        file = sys.stdin.fileno() if piped else self.path
-        number = 0
-        with open(file, encoding=self.options.codec(), newline="", closefd=not piped) as stream:
+        for line in self.unchecked_lines():
+            self.check(*line)
+            yield line
+
+    def _other_encoding(self) -> str:
+        return (
+            f"this is not {self.options.encoding} text. "
+            "Name the file's encoding with --encoding, such as cp1252 or utf-16."
+        )
+
+    @contextmanager
+    def _opened(self) -> Iterator[IO[str]]:
+        piped, codec = self.path == STANDARD_STREAM, self.options.codec()
+        with open(sys.stdin.fileno() if piped else self.path, "rb", closefd=not piped) as file:
+            data = gzip.GzipFile(fileobj=file) if self.path.suffix.lower() == GZIP else file
             try:
-                for number, line in enumerate(stream, 1):
-                    yield number, line
-            except UnicodeError as error:
-                # Bytes are decoded a chunk ahead of the last line that was yielded.
-                ahead = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-                raise self.fault(
-                    number + 1 + ahead.count(b"\n"),
-                    f"this is not {self.options.encoding} text. "
-                    "Name the file's encoding with --encoding, such as cp1252 or utf-16.",
-                ) from None
+                yield TextIOWrapper(data, codec, "surrogateescape", newline="")
+            except UnicodeError:
+                raise InputError(f"{self}: {self._other_encoding()}") from None
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                raise InputError(f"{self}: the gzip file is damaged or cut short: {error}") from None

@@ -65,10 +65,10 @@ class NodeTable:
         return [position for position, node in enumerate(self.nodes) if not node[2]]
 
 
-def read_blocks(source: Source) -> Iterator[Block]:
-    """Yield a file's sentences. Comments that stand alone go with the sentence after them."""
+def read_blocks(paragraphs: Iterable[list[Line]], source: Source) -> Iterator[Block]:
+    """Yield the sentences. Comments that stand alone go with the sentence after them."""
     block = Block()
-    for lines in source.blocks():
+    for lines in paragraphs:
         _fill(block, lines, source)
         if block.rows:
             yield block

@@ -13,7 +13,7 @@ import numpy as np
 from crfcoref.arrays import Ints, counts_before
 from crfcoref.document import Document, Mention, Span, Tokens
 from crfcoref.errors import InputError
-from crfcoref.formats import locate, read
+from crfcoref.formats import ReadOptions, locate, read
 from crfcoref.formats.grid import Grid
 from crfcoref.formats.layout import is_named_after_file
 
@@ -24,9 +24,9 @@ Move = Callable[[Span], tuple[int, int]]
 S = TypeVar("S", bound=Span)
 
 
-def documents_of(corpus: Corpus) -> list[Document]:
+def documents_of(corpus: Corpus, options: ReadOptions | None = None) -> list[Document]:
     if isinstance(corpus, str | Path):
-        return list(read(corpus))
+        return list(read(corpus, options=options))
     return [corpus] if isinstance(corpus, Document) else list(corpus)
 
 
@@ -34,7 +34,8 @@ def pair_documents(
     key: Corpus, response: Corpus, *, ignore_words: bool = False
 ) -> list[tuple[Document, Document]]:
     """Pair documents by id, in the key's order. Each response comes back with the key's text."""
-    keys, responses = documents_of(key), documents_of(response)
+    keys = documents_of(key)
+    responses = documents_of(response, ReadOptions(texts={one.id: one.text for one in keys}))
     if not keys:
         raise InputError("the key has no documents")
     nameless = not any(document.id for document in keys) or not any(document.id for document in responses)

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from crfcoref.document import Document, Pronoun, Span
+from crfcoref.document import Document
+from crfcoref.view.wording import (
+    answer,
+    chain_facts,
+    chain_name,
+    chain_numbers,
+    joined,
+    runners_up,
+    shortened,
+)
 
 _COLOURS = ("36", "33", "35", "32", "34", "31", "1;36", "1;33", "1;35", "1;32", "1;34", "1;31")
 _BOLD, _FAINT = "1", "2"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_LONGEST_QUOTE = 60
 # Control characters but tab and line feed, and the marks that reorder a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -22,8 +30,7 @@ def printable(text: str) -> str:
 
 def excerpt(text: str) -> str:
     """Return text as one short, printable line."""
-    line = " ".join(text.split())
-    return printable(line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…")
+    return printable(shortened(text))
 
 
 def render(document: Document, number: int = 1, *, colour: bool = True) -> str:
@@ -37,8 +44,7 @@ def render(document: Document, number: int = 1, *, colour: bool = True) -> str:
 class _View:
     def __init__(self, document: Document, colour: bool) -> None:
         self._document, self._colour = document, colour
-        linked = (index for index, chain in enumerate(document.chains) if len(chain.mentions) > 1)
-        self._numbers = {index: number for number, index in enumerate(linked, 1)}
+        self._numbers = chain_numbers(document)
 
     def paint(self, text: str, style: str | None) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour and style and text else text
@@ -80,44 +86,26 @@ class _View:
             yield self.paint("Pronouns", _BOLD)
         width = max(map(len, labels), default=0)
         for pronoun, label in zip(self._document.pronouns, labels, strict=True):
-            others = ", ".join(
-                f"{excerpt(other.text)} {other.confidence:.0%}" for other in pronoun.alternatives
-            )
+            others = printable(runners_up(pronoun))
             confidence = self.paint(
                 f"{pronoun.confidence:.0%}" + (f"  or {others}" if others else ""), _FAINT
             )
             word = self.paint(label.ljust(width), self._style(pronoun.chain))
-            yield f"  {word} → {self._answer(pronoun)}  {confidence}"
-
-    def _answer(self, pronoun: Pronoun) -> str:
-        if pronoun.antecedents:
-            return _joined(pronoun.antecedents, " + ")
-        if pronoun.antecedent is None:
-            return "(unresolved)" if pronoun.anaphoric else "(no antecedent)"
-        name = None if pronoun.chain is None else self._document.chains[pronoun.chain].name
-        antecedent = excerpt(pronoun.antecedent.text)
-        return f"{antecedent} ({excerpt(name)})" if name and name != pronoun.antecedent.text else antecedent
+            yield f"  {word} → {printable(answer(pronoun, self._document))}  {confidence}"
 
     def chains(self) -> Iterator[str]:
         if self._numbers:
             yield self.paint("Chains", _BOLD)
         for index, number in self._numbers.items():
             chain = self._document.chains[index]
-            name = self.paint(
-                f"{number:>3} {excerpt(chain.name or chain.mentions[0].text)}", self._style(index)
-            )
-            facts = ", ".join(filter(None, (chain.type, chain.gender, f"{len(chain.mentions)} mentions")))
-            yield f"{name}  {self.paint(excerpt(facts), _FAINT)}"
+            name = self.paint(f"{number:>3} {printable(chain_name(chain))}", self._style(index))
+            yield f"{name}  {self.paint(printable(chain_facts(chain)), _FAINT)}"
 
     def relations(self) -> Iterator[str]:
         if self._document.relations:
             yield self.paint("Relations", _BOLD)
         for relation in self._document.relations:
-            signal = _joined(relation.connective) or excerpt(relation.type)
+            signal = printable(joined(relation.connective)) or excerpt(relation.type)
             yield f"  {signal}  {self.paint(excerpt(relation.sense), _FAINT)}"
-            yield f"    Arg1: {_joined(relation.arg1)}"
-            yield f"    Arg2: {_joined(relation.arg2)}"
-
-
-def _joined(spans: Iterable[Span], separator: str = " … ") -> str:
-    return separator.join(excerpt(span.text) for span in spans)
+            yield f"    Arg1: {printable(joined(relation.arg1))}"
+            yield f"    Arg2: {printable(joined(relation.arg2))}"

@@ -101,7 +101,7 @@ def test_litbank_quotations_point_to_their_speakers_chain(tmp_path):
     [
         ("a.tsv", GAP.replace("\t13\t", "\t12\t"), ':2: the text does not have "He"'),
         ("a.tsv", GAP.replace("\tu\n", "\n"), ":2: the row has 10 columns"),
-        ("a.tsv", "a\tb\n", ':1: the header has no tab-separated column "ID"'),
+        ("a.tsv", "Pronoun\tb\n", ':1: the header has no tab-separated column "ID"'),
         ("a.ptb", "(X (UH Hi))\n(S (NP", ":2: the tree that starts here is never closed"),
         ("a.ptb", "(X (UH Hi)))", ":1: this is no tree"),
         ("a.data", "a DT O\nb O\n", ":2: the row has 2 columns"),

@@ -1,0 +1,5 @@
+"""One self-contained page that shows the documents."""
+
+from crfcoref.view.page import join, render
+
+__all__ = ["join", "render"]
