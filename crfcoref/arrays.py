@@ -81,6 +81,16 @@ def softmax_in_groups(scores: Floats, groups: Ints) -> Floats:
     return weights / np.add.reduceat(weights, firsts)[run]
 
 
+def logit(probabilities: Floats) -> Floats:
+    """Return log odds, which stay finite for 0 and 1."""
+    return np.log((probabilities + 1e-3) / (np.maximum(1 - probabilities, 0) + 1e-3))
+
+
+def sums_by(groups: Ints, values: Array, size: int = 0) -> Floats:
+    """Return the sum of each group's values, for at least `size` groups."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
 def roots_of(parents: Ints) -> Ints:
     """Return each node's root in a forest where a root is its own parent."""
     while True:

@@ -59,7 +59,8 @@ class Model:
     def __getitem__(self, stage: str) -> Crf:
         if stage not in self.stages:
             raise ModelError(
-                f'The model has no "{stage}" stage. Train it: crfcoref train {stage} CORPUS --base MODEL -o DIR'
+                f'The model has no "{stage}" stage. '
+                f"Train it: crfcoref train {stage} CORPUS --base MODEL -o DIR"
             )
         return self.stages[stage]
 

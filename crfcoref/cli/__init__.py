@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from crfcoref.cli import convert, corpus, score, tag
+from crfcoref.cli import convert, corpus, score, tag, train
 from crfcoref.errors import CrfcorefError
 from crfcoref.view.terminal import printable
 
@@ -24,6 +24,7 @@ app = typer.Typer(
 )
 app.command()(tag.tag)
 app.command()(tag.resolve)
+app.command()(train.train)
 app.command()(score.score)
 app.command()(convert.convert)
 app.add_typer(corpus.app, name="corpus")

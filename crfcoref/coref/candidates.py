@@ -160,23 +160,3 @@ def own_subject(mentions: Mentions) -> Ints:
     tokens = mentions.tokens
     plain = mentions.role.among("object") & mentions.form.among("object", "plain")
     return np.where(plain, pick(tokens.subject, tokens.heads[mentions.heads], -1), -1)
-
-
-def participant_candidates(mentions: Mentions) -> Candidates:
-    """Return the candidates of first- and second-person pronouns."""
-    participant, plural = mentions.is_participant, mentions.number.among("plural")
-    family = mentions.pronoun.codes
-    called = mentions.kind.among("name", "nominal") & mentions.role.among("vocative")
-    second = mentions.person.among("2")
-    found = Candidates.union(
-        mentions,
-        sharing_key(mentions, participant, 6, family),
-        sharing_key(mentions, participant, 1, family + (mentions.voice << 20)),
-        nearest(mentions, participant & ~plural, participant & ~plural, 8),
-        nearest(mentions, second, called, 1),
-        ahead(mentions, second, called, 1),
-        nearest(mentions, participant & plural, mentions.coordinated, 1),
-    )
-    # Who a quoted "I" is follows from the quotation's speaker, not from other pronouns.
-    speaking = mentions.person.among("1") & ~plural & (mentions.voice >= 0)
-    return found[~speaking[found.anaphors]]

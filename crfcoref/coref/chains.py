@@ -8,7 +8,6 @@ from crfcoref.arrays import (
     Bools,
     Ints,
     bucket,
-    changes,
     counts_before,
     last_marked,
     next_marked,
@@ -18,6 +17,7 @@ from crfcoref.arrays import (
 from crfcoref.coref.candidates import Candidates, own_subject
 from crfcoref.coref.mentions import Mentions
 from crfcoref.coref.pairs import Pairs
+from crfcoref.coref.speakers import Speakers
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import anchor, column, lazy
 
@@ -66,10 +66,11 @@ class Chains:
         """Count the marked mentions of each chain."""
         return np.bincount(self.of[marks], minlength=self.mentions.size)
 
-    def nearest(self, marks: Bools) -> Ints:
-        """Return the last marked mention of each mention's chain up to it; failing that, its root."""
+    @lazy
+    def referents(self) -> Ints:
+        """The last noun phrase of each mention's chain up to it; failing that, the chain's root."""
         found = np.empty(self.mentions.size, np.int64)
-        places = last_marked(marks[self.members])
+        places = last_marked(self.mentions.is_phrase[self.members])
         own = places >= self.starts[self.of[self.members]]
         found[self.members] = np.where(own, self.members[places], self.of[self.members])
         return found
@@ -78,9 +79,9 @@ class Chains:
 class ChainPairs(Pairs):
     """Pairs, with what is known of the candidate's chain."""
 
-    def __init__(self, chains: Chains, candidates: Candidates) -> None:
+    def __init__(self, chains: Chains, candidates: Candidates, speakers: Speakers) -> None:
         super().__init__(chains.mentions, candidates)
-        self.chains = chains
+        self.chains, self.speakers = chains, speakers
         self.chain = chains.of[candidates.antecedents]
 
     @lazy
@@ -106,7 +107,7 @@ class ChainPairs(Pairs):
     @anchor("mentions")
     def phrase(self) -> Ints:
         """The candidate if it is a noun phrase, or else the one that it goes back to."""
-        return self.chains.nearest(self.mentions.is_phrase)[self.candidate]
+        return self.chains.referents[self.candidate]
 
     @column
     def chain_size(self) -> Ints:
@@ -183,26 +184,30 @@ class ChainPairs(Pairs):
         return bucket(self._family_counts[1], 1, 2, 4)
 
     @column
+    def chain_share(self) -> Ints:
+        """The share of the former among all of them, in steps; -1 if there are under three."""
+        like, unlike = self._family_counts
+        return np.where(
+            like + unlike < 3, -1, bucket(like / np.maximum(like + unlike, 1), 0.1, 0.3, 0.7, 0.9)
+        )
+
+    def _holds(self, others: Ints) -> Bools:
+        """Mark the pairs whose chain holds the mention that `others` gives for the anaphor."""
+        others = others[self.anaphor]
+        return (others != self.anaphor) & (pick(self.chains.of, others, -1) == self.chain)
+
+    @column
     def chain_speaks(self) -> Bools:
-        """Whether the chain has a first- or second-person pronoun in the anaphor's paragraph or quotation."""
-        mentions = self.mentions
-        turn = last_marked(changes(mentions.paragraph) | changes(mentions.quotation))
-        return self._so_far(mentions.is_participant, self.chains.place(self.chain, turn[self.anaphor])) > 0
+        """Whether the chain is the speaker of the anaphor's quotation or turn."""
+        return self._holds(self.speakers.current)
 
     @column
     def chain_binding(self) -> Labels:
-        """Whether the chain holds the anaphor's "own_subject", its "clause_subject", or the phrase it hangs from."""
+        """Whether the chain holds the anaphor's own_subject, clause_subject or holder."""
         mentions = self.mentions
-
-        def holds(others: Ints) -> Bools:
-            return (
-                pick(self.chains.of, np.where(others == mentions.rows, -1, others), -1)[self.anaphor]
-                == self.chain
-            )
-
         return Labels.select(
             "-",
-            own_subject=holds(mentions.at(own_subject(mentions))),
-            holder=holds(mentions.holder),
-            clause_subject=holds(mentions.at(mentions.clause_subject)),
+            own_subject=self._holds(mentions.at(own_subject(mentions))),
+            holder=self._holds(mentions.holder),
+            clause_subject=self._holds(mentions.at(mentions.clause_subject)),
         )

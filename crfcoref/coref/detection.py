@@ -42,15 +42,15 @@ def heads_of_spans(phrases: Phrases, starts: Ints, stops: Ints) -> tuple[Ints, B
     return heads, (phrases.conjunct[heads] >= 0) & (phrases.conjunct[heads] < stops)
 
 
-def given_mentions(
-    voices: Voices, starts: Ints, stops: Ints, cast: Sequence[Character]
-) -> tuple[Mentions, Ints]:
-    """Return the table of the given spans, and the span that each of its rows is."""
+def given_mentions(voices: Voices, starts: Ints, stops: Ints, cast: Sequence[Character]) -> Mentions:
+    """Return the table of the given spans of tokens."""
     phrases = Phrases(voices.tokens)
+    starts, stops = np.unique(np.stack([starts, stops])[:, stops > starts], axis=1)
     heads, coordinated = heads_of_spans(phrases, starts, stops)
     order = np.lexsort((stops - starts, heads))
-    bounds = np.minimum(starts, heads)[order], np.maximum(stops - 1, heads)[order]
-    return Mentions(phrases, voices, heads[order], coordinated[order], bounds, cast), order
+    return Mentions(
+        phrases, voices, heads[order], coordinated[order], (starts[order], stops[order] - 1), cast
+    )
 
 
 class Boundaries(Table):
@@ -134,7 +134,7 @@ class Boundaries(Table):
 
     @column
     def attachment(self) -> Ints:
-        """The sum of: 1 if the inner branch hangs from the head, 2 if the outer one does, 4 if they are one."""
+        """The sum of: 1 if the inner branch hangs from the head, 2 if the outer does, 4 if they are one."""
         parents = np.append(self.tokens.heads, -1)
         inner, outer = parents[self.inner_branch] == self._heads, parents[self.outer_branch] == self._heads
         return inner + 2 * outer + 4 * (self.inner_branch == self.outer_branch)
@@ -158,6 +158,15 @@ class Boundaries(Table):
         return np.sum([(self._between(mark) > 0) << bit for bit, mark in enumerate(marks)], axis=0)
 
     @column
+    def repeated(self) -> Bools:
+        """Whether the same words, from the head to here, are an option for another mention of the text."""
+        keys = (
+            self._between(self.tokens.lower) * 2 + self._ends + (self.mentions.document[self._mentions] << 1)
+        )
+        _, group, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        return counts[group] > 1
+
+    @column
     def cuts_name(self) -> Bools:
         """Whether it would cut a named entity in two."""
         entity = np.append(self.tokens.entity, -1)
@@ -172,4 +181,14 @@ def find_boundaries(mentions: Mentions, chosen: Ints, model: Model) -> tuple[Int
         boundaries = Boundaries(mentions, chosen)
         best = best_in_groups(model["boundaries"].scores(boundaries)[:, 0], boundaries.choice)
         first[chosen], last[chosen] = boundaries.edge[best].reshape(2, -1)
+        heads, phrases = mentions.heads[chosen], mentions.phrases
+        whole = mentions.coordinated[chosen]
+        last[chosen[whole]] = np.maximum(last[chosen[whole]], phrases.conjunct[heads[whole]])
+        # Two mentions must not end up as one span, which could be in only one chain.
+        _, span, counts = np.unique(first[chosen] * mentions.tokens.size + last[chosen], False, True, True)
+        clashing = (counts[span] > 1) & ~whole
+        first[chosen[clashing]], last[chosen[clashing]] = (
+            phrases.name_start[heads[clashing]],
+            phrases.name_end[heads[clashing]],
+        )
     return first, last

@@ -210,6 +210,33 @@ class Mentions(Table):
         """Whether it is a pronoun for the speaker or the hearer."""
         return self.person.among("1", "2")
 
+    @lazy
+    def is_anaphor(self) -> Bools:
+        """Whether it is a pronoun whose antecedent the tournament chooses."""
+        return self.is_third | self.kind.among("demonstrative")
+
+    @lazy
+    def is_speaking(self) -> Bools:
+        """Whether it is the "I" of a known voice."""
+        return self.person.among("1") & ~self.number.among("plural") & (self.voice >= 0)
+
+    @lazy
+    def is_called(self) -> Bools:
+        """Whether it addresses someone: "Ravi, can you call?"."""
+        tokens, first, last = self.tokens, self.first, self.last
+        pause = np.append(tokens.category.among("PUNCT", "INTJ"), True)
+        opens = (tokens.rows_before[first] == 0) | pause[first - 1]
+        set_off = opens & pause[last + 1] & (last - first < 3) & self.nature.among("person", "name")
+        addressed = np.bincount(self.sentence, self.person.among("2")) > 0
+        return self.is_phrase & (
+            self.role.among("vocative") | (set_off & addressed[self.sentence] & (self.determiner < 0))
+        )
+
+    @lazy
+    def is_label(self) -> Bools:
+        """Whether it names the speaker of a transcript's turn."""
+        return self.voices.labels.owners(self.tokens.size)[self.heads] >= 0
+
     @column
     def sort(self) -> Ints:
         """The family of a personal pronoun, the word of a demonstrative, or else the kind."""
@@ -254,6 +281,7 @@ class Mentions(Table):
             person=(self.stated_gender > 0)
             | self.is_participant
             | someone
+            | self.is_label
             | (personhood >= 3)
             | typed.among("person"),
             animal=noun_class == _ANIMAL,
@@ -278,7 +306,7 @@ class Mentions(Table):
 
     @column
     def role(self) -> Labels:
-        """Its grammatical role. A subject is main_subject if its verb is the sentence's or coordinated with it."""
+        """Its grammatical role. A main_subject is that of the sentence's root, or of a verb joined to it."""
         tokens, heads = self.tokens, self.heads
         relation, parent = tokens.relation[heads], tokens.heads[heads]
         main = tokens.heads[tokens.climb(tokens.relation.among("conj", "parataxis"))] < 0
@@ -380,6 +408,13 @@ class Mentions(Table):
     def ahead(self) -> Ints:
         """How often its head occurs later, in steps."""
         return bucket(self._occurrences[1], 1, 2, 4)
+
+    @column
+    def pronoun_ahead(self) -> Bools:
+        """Whether an anaphor of its number follows by the next sentence's end."""
+        stops, plural = self.sentence.searchsorted(self.sentence + 1, "right"), self.number.among("plural")
+        many, one = counts_before(self.is_anaphor & plural), counts_before(self.is_anaphor & ~plural)
+        return np.where(plural, many[stops] > many[1:], one[stops] > one[1:])
 
     @column
     def dialogue(self) -> Ints:

@@ -118,7 +118,7 @@ class Names:
 
     @lazy
     def likely_gender(self) -> Ints:
-        """An index into GENDERS, by the first word. A word that is a surname elsewhere in the text tells nothing."""
+        """An index into GENDERS, by the first word. One that is a surname elsewhere tells nothing."""
         scope = pick(self.tokens.document, self.heads)
         long = (self.first < self.last) | (self.title >= 0)
         surname = (self.first == self.last) & np.isin(self.last_word + scope, (self.last_word + scope)[long])

@@ -89,7 +89,7 @@ class Pairs(Table):
 
     @column
     def agreeing_between(self) -> Ints:
-        """How many nearer candidates agree with the anaphor in number and in being a person or not, up to 4."""
+        """How many nearer candidates agree with the anaphor in number, gender and personhood, up to 4."""
         return np.minimum(self.nearer(self._agrees), 4)
 
     @column
@@ -149,7 +149,7 @@ class Pairs(Table):
 
     @column
     def meaning(self) -> Labels:
-        """How their heads are related: synonym, hypernym (the anaphor's is broader), hyponym, and looser ways."""
+        """How their heads are related: synonym, hypernym (the anaphor's is broader), hyponym and so on."""
         tokens, mentions = self.tokens, self.mentions
         noun = np.where(mentions.noun >= 0, mentions.noun, mentions.heads)
         sense, above = self.both(tokens.sense[noun]), self.both(tokens.hypernym[noun])
@@ -167,7 +167,7 @@ class Pairs(Table):
 
     @column
     def words(self) -> Labels:
-        """Whether the anaphor's content words are the same as the candidate's, fewer, more, shared or apart."""
+        """The anaphor's content words beside the candidate's: same, fewer, more, shared or apart."""
         return _set_relation(*self.both(self.mentions.word_set))
 
     @column
@@ -179,6 +179,21 @@ class Pairs(Table):
     def same_determiner(self) -> Bools:
         """Whether they have the same determiner or possessor."""
         return self.same(pick(self.tokens.lower, self.mentions.determiner))
+
+    @column
+    def same_role(self) -> Bools:
+        """Whether they have the same grammatical role."""
+        return self.gap(self.mentions.role.ids) == 0
+
+    @column
+    def same_case(self) -> Bools:
+        """Whether they have the same preposition."""
+        return self.same(pick(self.tokens.lower, self.tokens.case[self.mentions.heads]))
+
+    @column
+    def cataphora(self) -> Bools:
+        """Whether the candidate comes after the anaphor."""
+        return self.candidate > self.anaphor
 
     @column
     def same_verb(self) -> Bools:
@@ -219,7 +234,7 @@ class Pairs(Table):
 
     @column
     def quoting(self) -> Labels:
-        """Which of them are quoted: neither, one quotation, the next quotation, both, anaphor or candidate."""
+        """Which of them are quoted: neither, one, next, next_but_one, both, anaphor or candidate."""
         ours, theirs = self.both(self.mentions.quotation)
         return Labels.select(
             "both",

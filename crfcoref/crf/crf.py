@@ -69,9 +69,12 @@ class Crf:
 
     def probability(self, table: Table, label: str) -> Floats:
         """Return the probability of one label for each row on its own."""
-        if label not in self.labels:
-            return np.zeros(table.size, np.float32)
-        return decoding.softmax(self.scores(table))[:, self.labels.index(label)]
+        return self.probabilities(table, label)[:, 0]
+
+    def probabilities(self, table: Table, *labels: str) -> Floats:
+        """Return the same for several labels, [row, label]. One that was never seen has probability 0."""
+        chosen = np.array([[ours == label for label in labels] for ours in self.labels], np.float32)
+        return decoding.softmax(self.scores(table)) @ chosen
 
     def rank(self, table: Table, groups: Ints) -> Floats:
         """Return each row's probability of being chosen from its run of `groups`.
@@ -92,14 +95,14 @@ class Crf:
         return codec.decode(self.best_path(table, codec.grammar(self.labels), allowed))
 
     def _lattice(self, table: Table, grammar: Grammar | None, allowed: Bools | None) -> tuple[Floats, Floats]:
-        scores, transitions = self.scores(table), self.transitions
+        scores, transitions = self.scores(table), self.transitions.copy()
         if allowed is not None:
             scores += _penalty(allowed)
         if grammar is not None:
             lengths = table.lengths[table.lengths > 0]
             scores[starts_of(lengths)] += _penalty(grammar.first)
             scores[lengths.cumsum() - 1] += _penalty(grammar.last)
-            transitions = transitions + _penalty(grammar.moves)
+            transitions += _penalty(grammar.moves)
         return scores, transitions
 
     def pruned(self, most: int) -> Crf:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,28 +29,36 @@ class Examples:
     lengths: Ints
 
     @classmethod
-    def of(cls, templates: Templates, tables: Iterable[Table], min_count: int = 1) -> Examples:
-        """Read the tables, one after another. None of them is kept."""
+    def of(
+        cls, templates: Templates, tables: Iterable[Table | tuple[Table, Ints]], min_count: int = 1
+    ) -> Examples:
+        """Read the tables, one after another, and keep none of them. One may come with the rows to take."""
         keys, reals, lengths = [], [], []
-        for table in tables:
-            if table.size:
+        for item in tables:
+            table, rows = item if isinstance(item, tuple) else (item, None)
+            if table.size if rows is None else len(rows):
                 features = Features(templates, type(table))
                 real_keys, values = features.reals(table)
-                keys.append(features.keys(table))
-                reals.append(values)
-                lengths.append(table.lengths)
+                taken = slice(None) if rows is None else rows
+                keys.append(features.keys(table)[taken])
+                reals.append(values[taken])
+                lengths.append(table.lengths if rows is None else np.ones_like(rows))
         if not keys:
             raise TrainingError("the training data has no examples for this stage.")
         if not all(np.isfinite(values).all() for values in reals):
             raise TrainingError("a real-valued column holds NaN or infinity.")
         index = KeyIndex(frequent_keys(keys, min_count))
         numbers = np.concatenate(
-            [index.find(part[rows]).astype(np.int32) for part in keys for rows in slices(len(part), 4096)]
+            [index.find(part[run]).astype(np.int32) for part in keys for run in slices(len(part), 4096)]
         )
         return cls(templates, index.keys, numbers, real_keys, np.concatenate(reals), np.concatenate(lengths))
 
     def __len__(self) -> int:
         return len(self.numbers)
+
+    def __getitem__(self, rows: Ints) -> Examples:
+        """Return some rows, each as a sequence of its own."""
+        return replace(self, numbers=self.numbers[rows], reals=self.reals[rows], lengths=np.ones_like(rows))
 
     @property
     def feature_count(self) -> int:
@@ -59,7 +67,7 @@ class Examples:
     def crf(self, labels: Iterable[str], weights: Floats, transitions: Floats | None = None) -> Crf:
         """Wrap learned weights, [categorical and then real feature, label], without those that are 0."""
         keys = np.concatenate([self.keys, self.real_keys])
-        used = weights.any(1).nonzero()[0]
+        used = np.flatnonzero(weights.any(1))
         return Crf(self.templates, tuple(labels), KeyIndex(keys[used]), weights[used], transitions)
 
 

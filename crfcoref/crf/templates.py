@@ -100,9 +100,7 @@ def _parse_macro(inside: str, place: str) -> Macro:
     row, _, column = inside.partition(",")
     match = _ROW.fullmatch(row)
     if not (row and match and re.fullmatch(r"\w+", column)):
-        raise TemplateError(
-            f"{place}: cannot read %x[{inside}]. Write a row and a column, as in %x[-1,tag] or %x[parent,tag]."
-        )
+        raise TemplateError(f"{place}: cannot read %x[{inside}]. Write a row and a column, as in %x[-1,tag].")
     offset = int(match["offset"] or 0)
     if abs(offset) > MAX_OFFSET:
         raise TemplateError(f"{place}: %x[{inside}] reaches past the limit of {MAX_OFFSET} rows.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,3 +66,11 @@ class Language:
     def possessive(self, phrase: str, plural: bool) -> str | None:
         """Return what stands for a possessive pronoun that refers to `phrase`, if anything can."""
         return None
+
+    def contracted(self, phrase: str, clitic: str, tags: Sequence[str]) -> str | None:
+        """Return what stands for a pronoun and its clitic, if anything can. `tags` are the next words'."""
+        return None
+
+    def definite(self, phrase: str) -> str:
+        """Return a phrase that has no article as it reads once its referent is known."""
+        return phrase

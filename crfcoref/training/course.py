@@ -26,6 +26,8 @@ class Course:
     """The corpus. After the front end's stages, its tags, trees and named entities are predicted ones."""
     extra: Sequence[Document] = ()
     """Corpora that are labelled only in part, such as LitBank and GAP."""
+    folds: Sequence[Model] = ()
+    """For each fold, a model that has not seen its documents."""
 
     def teach(self, stage: str, train: Callable[[Templates], Crf]) -> None:
         """Train a stage, if it is one of those asked for."""

@@ -12,9 +12,12 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from crfcoref.arrays import bucket
 from crfcoref.crf.labels import code
+from crfcoref.languages import FOLDER, language_of
+from crfcoref.languages.language import read_tables
 from crfcoref.lexicon import Lexicon
+from crfcoref.model import Model
+from crfcoref.training.clusters import word_clusters
 
 Entries = dict[str, dict[str, int]]
 """For each property, each word's value."""
@@ -36,6 +39,12 @@ _LISTS = {
     "word_gender": {"male": 1, "female": 2, "neutral": 4},
     "animacy": {"animate": 1, "inanimate": 2},
 }
+
+
+def lexicon_model(folder: Path, encoder: Path | None) -> Model:
+    """Return an English model that has its tables and lexicon, and no stage yet."""
+    lexicon = compile_lexicon(folder, word_clusters(encoder) if encoder else {})
+    return Model(language_of("en", read_tables(FOLDER / "en")), lexicon)
 
 
 def compile_lexicon(folder: Path, clusters: Entries) -> Lexicon:
@@ -121,7 +130,7 @@ def _noun_facts(senses: list[Any], numbers: dict[str, int]) -> dict[str, int]:
         "sense": numbers[path[-1]],
         "hypernym": numbers[path[-2:][0]],
         "concept": numbers[path[: _CONCEPT_DEPTH + 1][-1]],
-        "personhood": 1 + int(bucket(share, 0.05, 0.4, 0.85)),
+        "personhood": 1 + sum(int(share >= edge) for edge in (0.05, 0.4, 0.85)),
     }
 
 
@@ -136,8 +145,8 @@ def _forms(lemma: str, part: str, senses: list[Any], irregular: list[str]) -> It
         if any(sense.name().islower() for sense in senses):
             yield lemma, "noun"
         if not senses[0].synset().instance_hypernyms() and len(lemma) > 2:
-            regular = lemma[:-2] + "en" if lemma.endswith("man") and lemma != "human" else with_s
-            yield from ((form, "plural") for form in [regular, *irregular])
+            plural = lemma[:-2] + "en" if lemma.endswith("man") and lemma != "human" else with_s
+            yield from ((form, "plural") for form in [plural, *irregular])
     elif part == "v":
         yield lemma, "verb"
         regular = [with_s, stem + "ed", (lemma if consonant_y or lemma.endswith("ee") else stem) + "ing"]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,22 +13,74 @@ from crfcoref.crf.crf import Crf
 from crfcoref.crf.crfsuite import Regime, train_crf
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.labels import Labels
+from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
 from crfcoref.document import Document, Entity
+from crfcoref.errors import TrainingError
 from crfcoref.model import Model
 from crfcoref.syntax.batch import Segments
+from crfcoref.syntax.parser import States
 from crfcoref.syntax.pipeline import ENTITY_CODEC, given_syntax, segment
 from crfcoref.syntax.segmenter import Gaps, pieces_of, sentence_gaps, token_gaps
 from crfcoref.syntax.trees import Attached, Parsed
-from crfcoref.syntax.words import Words
+from crfcoref.syntax.words import Tagged, Words
+from crfcoref.training.course import Course
+from crfcoref.training.folds import outside, with_predicted_tags
 from crfcoref.training.parser import train_parser
 
+TABLES: dict[str, type[Table]] = {
+    "tokens": Gaps,
+    "sentences": Gaps,
+    "tags": Words,
+    "parser": States,
+    "deprels": Attached,
+    "entities": Tagged,
+}
+Trainer = Callable[[Sequence[Document], Templates, Model], Crf]
+
+_FOLD_ITERATIONS = 30
 _ENTITY_TYPES = {
     **dict.fromkeys(("person", "per"), "person"),
     **dict.fromkeys(("organization", "org"), "organization"),
     **dict.fromkeys(("place", "loc", "gpe", "fac"), "place"),
     **dict.fromkeys(("time", "date"), "time"),
 }
+
+
+def has_trees(document: Document) -> bool:
+    tokens = document.tokens
+    return bool(tokens and tokens.tags and tokens.deprels and tokens.heads is not None)
+
+
+def train(course: Course, *, whole_folds: bool) -> None:
+    """Train the stages that the course asks for. Unless `whole_folds`, the folds learn only tags."""
+    if set(course.templates).isdisjoint(TABLES):
+        return
+    model = course.model
+    documents = [with_entities(document, model) for document in course.documents if has_trees(document)]
+    if not documents:
+        raise TrainingError("the front end learns from tags and dependency trees, and the corpus has none.")
+
+    def teach(stage: str, fit: Trainer, fit_fold: Trainer | None = None) -> None:
+        def fit_all(templates: Templates) -> Crf:
+            crf = fit(documents, templates, model)
+            for at, fold in enumerate(course.folds):
+                others = outside(documents, at)
+                usable = any(document.entities for document in others) if stage == "entities" else others
+                wanted = fit_fold and usable and (whole_folds or stage == "tags")
+                fold.stages[stage] = fit_fold(others, templates, fold) if fit_fold and wanted else crf
+            return crf
+
+        course.teach(stage, fit_all)
+
+    teach("tokens", train_tokens)
+    teach("sentences", train_sentences)
+    teach("tags", train_tags, partial(train_tags, iterations=_FOLD_ITERATIONS))
+    documents = with_predicted_tags(documents, course.folds)
+    teach("parser", train_arcs, train_arcs)
+    teach("deprels", train_deprels, partial(train_deprels, iterations=_FOLD_ITERATIONS))
+    if any(document.entities for document in documents) or len(course.templates) == 1:
+        teach("entities", train_entities, train_entities)
 
 
 def _train_gaps(gaps: Gaps, splits: Bools, templates: Templates) -> Crf:
@@ -71,7 +124,9 @@ def train_deprels(
 
 
 def train_entities(documents: Sequence[Document], templates: Templates, model: Model) -> Crf:
-    tokens = given_syntax([document for document in documents if document.entities], model, entities=True)
+    if not (named := [document for document in documents if document.entities]):
+        raise TrainingError("the corpus has no named entities, and no typed mentions.")
+    tokens = given_syntax(named, model, entities=True)
     labels = ENTITY_CODEC.encode(tokens.entities, tokens.size).tolist()
     return train_crf(Examples.of(templates, [tokens]), labels, Regime(l1=0.1, l2=0.5))
 

@@ -1,0 +1,161 @@
+"""From a linker's arrays to the documents' chains, pronouns, quotations and replacements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from crfcoref.arrays import Ints, changes, pick
+from crfcoref.coref.cast import GENDERS
+from crfcoref.coref.extents import Extents
+from crfcoref.coref.resolution import Resolution
+from crfcoref.coref.rewriting import rewrites
+from crfcoref.coref.split import split_antecedents
+from crfcoref.document import Alternative, Chain, Document, Mention, Pronoun, Quotation, Replacement, Span
+
+_TYPES = {"group": "organization", "name": None, "-": None}
+
+
+class Annotation:
+    def __init__(self, work: Resolution) -> None:
+        self.work, self.outcome, self.mentions = work, work.outcome(), work.mentions
+        chains = self.outcome.chains
+        shown = (chains.sizes[chains.of] > 1) | work.singletons()
+        self.extents = extents = Extents(self.mentions, shown, work.model)
+        rows = shown.nonzero()[0]
+        rows = rows[np.lexsort((-extents.last[rows], extents.first[rows]))]
+        _, firsts, chain = np.unique(chains.of[rows], return_index=True, return_inverse=True)
+        self.members = rows[firsts[chain].argsort(kind="stable")]
+        """The mentions that are shown, chain by chain, with the chains in the order of their first ones."""
+        self.opens = changes(chains.of[self.members])
+        self.chain = self.opens.cumsum() - 1
+        """Each member's chain, counted over the batch."""
+        document = self.mentions.document[self.members]
+        self.number = np.full(self.mentions.size, -1)
+        """Each mention's chain, counted within its document."""
+        self.number[self.members] = self.chain - self.chain[document.searchsorted(document)]
+
+    def add_to(self, documents: Sequence[Document]) -> None:
+        self._add_chains(documents)
+        self._add_pronouns(documents)
+        self._add_quotations(documents)
+        self._add_replacements(documents)
+
+    def _numbers(self, rows: Ints) -> list[int | None]:
+        return [None if number < 0 else number for number in pick(self.number, rows, -1).tolist()]
+
+    def _spans(self, rows: Ints) -> list[Span | None]:
+        spans = map(Span, *self.extents.of(rows[rows >= 0]))
+        return [next(spans) if present else None for present in (rows >= 0).tolist()]
+
+    def _majority(self, values: Ints, weights: np.ndarray, width: int) -> list[int]:
+        """Return the value with the most weight among each chain's mentions."""
+        cells = self.chain * width + values[self.members]
+        votes = np.bincount(cells, weights[self.members], self.opens.sum() * width)
+        return votes.reshape(-1, width).argmax(1).tolist()
+
+    def _add_chains(self, documents: Sequence[Document]) -> None:
+        mentions, extents, rows = self.mentions, self.extents, self.members
+        heads = map(Span, *extents.spans(mentions.heads[rows], mentions.heads[rows]))
+        kind = mentions.kind.renamed(name.replace("demonstrative", "pronoun") for name in mentions.kind.names)
+        members = list(map(Mention, *extents.of(rows), heads, kind[rows].tolist()))
+        nature, gender = mentions.nature, mentions.gender.ids
+        natures = self._majority(
+            nature.ids, 1.01 - nature.among("-", "name") - ~mentions.is_phrase * 0.005, len(nature.names)
+        )
+        genders = self._majority(
+            gender, (gender > 0) * (1 + 2.0 * (mentions.stated_gender > 0)), len(GENDERS)
+        )
+        starts = self.opens.nonzero()[0].tolist()
+        for start, stop, document, names, nature_id, gender_id in zip(
+            starts,
+            [*starts[1:], len(rows)],
+            mentions.document[rows[self.opens]].tolist(),
+            self._names(),
+            natures,
+            genders,
+            strict=False,
+        ):
+            sort = nature.names[nature_id]
+            chain = Chain(members[start:stop], names[0] if names else None, names[1:], _TYPES.get(sort, sort))
+            chain.gender = GENDERS[gender_id] if gender_id else None
+            documents[document].chains.append(chain)
+
+    def _names(self) -> list[list[str]]:
+        """Return each chain's names, the fullest first; without any, its first noun phrase."""
+        mentions, extents, rows = self.mentions, self.extents, self.members
+        found: list[list[str]] = [[] for _ in range(self.opens.sum())]
+        named = extents.named[rows].nonzero()[0]
+        first, last = (edge[rows[named]] for edge in extents.name)
+        order = np.argsort(first - last, kind="stable")
+        texts = extents.spans(first[order], last[order])[2]
+        for chain, text in dict.fromkeys(
+            zip(self.chain[named[order]].tolist(), map(_one_line, texts), strict=True)
+        ):
+            found[chain].append(text)
+        phrases = mentions.is_phrase[rows].nonzero()[0]
+        phrases = phrases[changes(self.chain[phrases])]
+        texts = extents.spans(*(edge[rows[phrases]] for edge in extents.short))[2]
+        for chain, text in zip(self.chain[phrases].tolist(), texts, strict=True):
+            found[chain] = found[chain] or [_one_line(text)]
+        if self.work.cast:
+            character = mentions.names.character[rows]
+            for chain, place in set(
+                zip(self.chain[character >= 0].tolist(), character[character >= 0].tolist(), strict=True)
+            ):
+                found[chain] = list(dict.fromkeys([self.work.cast[place].name, *found[chain]]))
+        return found
+
+    def _add_pronouns(self, documents: Sequence[Document]) -> None:
+        outcome, rows = self.outcome, self.mentions.is_third.nonzero()[0]
+        links = outcome.chains.links[rows]
+        pronouns = list(
+            map(
+                Pronoun,
+                *self.extents.of(rows),
+                (links >= 0).tolist(),
+                outcome.confidence[rows].tolist(),
+                self._spans(links),
+            )
+        )
+        for pronoun, document, number in zip(
+            pronouns, self.mentions.document[rows].tolist(), self._numbers(rows), strict=True
+        ):
+            pronoun.chain = number
+            documents[document].pronouns.append(pronoun)
+        listed = self.mentions.is_third[outcome.runners_up.anaphors].nonzero()[0]
+        listed = listed[np.argsort(-outcome.runner_up_confidence[listed], kind="stable")]
+        others = outcome.runners_up[listed]
+        alternatives = map(
+            Alternative, *self.extents.of(others.antecedents), outcome.runner_up_confidence[listed].tolist()
+        )
+        for place, alternative in zip(rows.searchsorted(others.anaphors).tolist(), alternatives, strict=True):
+            pronouns[place].alternatives.append(alternative)
+        for row, parts in split_antecedents(outcome.chains).items():
+            pronoun = pronouns[rows.searchsorted(row)]
+            pronoun.anaphoric, pronoun.antecedents = True, list(map(Span, *self.extents.of(np.array(parts))))
+
+    def _add_quotations(self, documents: Sequence[Document]) -> None:
+        spans, speakers = self.work.voices.quotations, self.work.speakers.of_quotation
+        places = self.extents.spans(spans.starts, spans.stops - 1)
+        quotations = map(Quotation, *places, self._spans(speakers), self._numbers(speakers))
+        for document, quotation in zip(
+            self.mentions.tokens.document[spans.starts].tolist(), quotations, strict=True
+        ):
+            documents[document].quotations.append(quotation)
+
+    def _add_replacements(self, documents: Sequence[Document]) -> None:
+        if found := list(rewrites(self.extents, self.outcome)):
+            pronouns, lasts, words, confidences = zip(*found, strict=True)
+            rows = np.array(pronouns)
+            places = self.extents.spans(self.mentions.heads[rows], np.array(lasts))
+            replacements = map(Replacement, *places, words, self._numbers(rows), confidences)
+            for document, replacement in zip(
+                self.mentions.document[rows].tolist(), replacements, strict=True
+            ):
+                documents[document].replacements.append(replacement)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,171 @@
+"""The coreference stages in order. Each step is worked out on first use, in tagging and in training alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from crfcoref.arrays import Bools, Floats, Ints
+from crfcoref.coref.candidates import Candidates, phrase_candidates, pronoun_candidates
+from crfcoref.coref.cast import Character
+from crfcoref.coref.chains import ChainPairs, Chains
+from crfcoref.coref.confidence import Referents, Results
+from crfcoref.coref.contenders import Contenders, Pronouns
+from crfcoref.coref.detection import find_mentions, given_mentions, possible_mentions
+from crfcoref.coref.mentions import Mentions
+from crfcoref.coref.pairs import Pairs
+from crfcoref.coref.participants import ParticipantPairs
+from crfcoref.coref.people import link_phrases
+from crfcoref.coref.ranking import Ranking
+from crfcoref.coref.speakers import Speakers
+from crfcoref.coref.tournament import Entrants
+from crfcoref.coref.voices import Voices
+from crfcoref.crf.table import lazy
+from crfcoref.model import Model
+
+# The probability of having any antecedent that a mention needs before it gets one.
+PHRASE_THRESHOLD = 0.45
+PRONOUN_THRESHOLD = 0.45
+PARTICIPANT_THRESHOLD = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What a linker has decided."""
+
+    chains: Chains
+    confidence: Floats
+    """For each third-person pronoun among the mentions, that its link is right or that it needs none."""
+    referent_confidence: Floats
+    """For each, that the nearest noun phrase of its chain is right."""
+    runners_up: Candidates
+    runner_up_confidence: Floats
+
+
+class Resolution:
+    """The default linker, at work on one batch."""
+
+    def __init__(
+        self,
+        voices: Voices,
+        model: Model,
+        cast: Sequence[Character] = (),
+        given: tuple[Ints, Ints] | None = None,
+    ) -> None:
+        """`given` are the starts and stops of the mentions to link, in place of those that it would find."""
+        self.voices, self.model, self.cast, self._given = voices, model, cast, given
+
+    @lazy
+    def possible(self) -> Mentions:
+        return possible_mentions(self.voices, self.cast)
+
+    @lazy
+    def mentions(self) -> Mentions:
+        if self._given:
+            return given_mentions(self.voices, *self._given, self.cast)
+        return find_mentions(self.possible, self.model)
+
+    def phrase_pairs(self) -> Pairs:
+        return Pairs(self.mentions, phrase_candidates(self.mentions))
+
+    @lazy
+    def phrase_chains(self) -> Chains:
+        ranking = Ranking.of(self.phrase_pairs(), self.model["phrases"])
+        best = ranking.best(PHRASE_THRESHOLD)
+        surest_first = best[np.argsort(-ranking.probabilities[best], kind="stable")]
+        return link_phrases(self.mentions, ranking.candidates[surest_first])
+
+    @lazy
+    def speakers(self) -> Speakers:
+        return Speakers(self.mentions, self.model["speakers"])
+
+    def pronoun_pairs(self) -> ChainPairs:
+        return ChainPairs(self.phrase_chains, pronoun_candidates(self.mentions), self.speakers)
+
+    @lazy
+    def first_pass(self) -> Ranking:
+        return Ranking.of(self.pronoun_pairs(), self.model["candidates"])
+
+    @lazy
+    def pronouns(self) -> Pronouns:
+        return Pronouns(self.mentions, self.first_pass)
+
+    @lazy
+    def anaphoricity(self) -> Floats:
+        """For each mention, the probability that it is a pronoun with an antecedent."""
+        found = np.zeros(self.mentions.size)
+        found[self.pronouns.pronoun] = self.model["anaphoricity"].probability(self.pronouns, "anaphoric")
+        return found
+
+    @lazy
+    def contenders(self) -> Contenders:
+        ranking = self.first_pass
+        best = ranking.candidates[ranking.best(PRONOUN_THRESHOLD)]
+        return Contenders(self.phrase_chains.linked(best.anaphors, best.antecedents), ranking, self.speakers)
+
+    @lazy
+    def entrants(self) -> Entrants:
+        contenders = self.contenders
+        playing = (self.anaphoricity[contenders.anaphor] > PRONOUN_THRESHOLD).nonzero()[0]
+        return Entrants(contenders, self.model["contenders"].rank(contenders, contenders.anaphor), playing)
+
+    @lazy
+    def winners(self) -> Ints:
+        """Rows of the contenders."""
+        return self.entrants.knock_out(self.model["tournament"])
+
+    @lazy
+    def results(self) -> Results:
+        worst_odds = self.entrants.worst_odds(self.model["tournament"])
+        return Results(self.entrants, self.winners, worst_odds, self.anaphoricity)
+
+    @lazy
+    def result_confidence(self) -> Floats:
+        anaphors = self.contenders.anaphor[self.results.pair]
+        confidence = self.model["confidence"].probability(self.results, "right")
+        return confidence / np.maximum(np.bincount(anaphors, confidence), 1)[anaphors]
+
+    @lazy
+    def confidence(self) -> Floats:
+        won = self.results.won
+        confidence = 1 - self.anaphoricity
+        confidence[self.contenders.anaphor[self.results.pair[won]]] = self.result_confidence[won]
+        return confidence
+
+    @lazy
+    def pronoun_chains(self) -> Chains:
+        won = self.contenders.candidates[self.winners]
+        return self.phrase_chains.linked(won.anaphors, won.antecedents)
+
+    def referents(self) -> Referents:
+        return Referents(self.pronoun_chains, self.confidence, self.contenders)
+
+    def participant_pairs(self) -> ParticipantPairs:
+        return ParticipantPairs(
+            self.pronoun_chains.linked(*self.speakers.first_person_links()), self.speakers
+        )
+
+    @lazy
+    def chains(self) -> Chains:
+        if not self.mentions.is_participant.any():
+            return self.pronoun_chains
+        pairs = self.participant_pairs()
+        best = pairs.candidates[Ranking.of(pairs, self.model["participants"]).best(PARTICIPANT_THRESHOLD)]
+        return pairs.chains.linked(best.anaphors, best.antecedents)
+
+    def singletons(self) -> Bools:
+        """Mark the mentions to show even alone: given ones, or as the model's corpus has it."""
+        if self.model.about.get("singletons") and not self._given:
+            return self.model["mentions"].probability(self.mentions, "mention") > 0.5
+        return np.full(self.mentions.size, bool(self._given))
+
+    def outcome(self) -> Outcome:
+        referents, referent_confidence = self.referents(), np.zeros(self.mentions.size)
+        referent_confidence[referents.pronoun] = self.model["referents"].probability(referents, "right")
+        lost = ~self.results.won
+        runners_up = self.contenders.candidates[self.results.pair[lost]]
+        return Outcome(
+            self.chains, self.confidence, referent_confidence, runners_up, self.result_confidence[lost]
+        )

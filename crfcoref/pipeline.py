@@ -1,0 +1,68 @@
+"""All stages in order, run on one batch of documents."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crfcoref.coref.annotation import Annotation
+from crfcoref.coref.cast import Character
+from crfcoref.coref.resolution import Resolution
+from crfcoref.coref.voices import Voices
+from crfcoref.discourse.pipeline import find_relations
+from crfcoref.document import Document
+from crfcoref.errors import InputError
+from crfcoref.model import Model
+from crfcoref.syntax.pipeline import annotate, given_syntax, parse, segment
+from crfcoref.syntax.trees import Parsed
+
+
+@dataclass(frozen=True)
+class Options:
+    syntax: str = "predict"
+    mentions: str = "predict"
+    cast: Sequence[Character] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("syntax", "mentions"):
+            if getattr(self, name) not in ("predict", "given"):
+                raise InputError(f'{name} must be "predict" or "given", not {getattr(self, name)!r}.')
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    model: Model
+    linker: type[Resolution] | None
+    """None leaves coreference out."""
+    discourse: bool
+
+    def run(self, documents: Sequence[Document], options: Options) -> list[Document]:
+        """Return new, annotated documents. Either all or none of `documents` have their own tokens."""
+        parsed = self.parse(documents, options)
+        results = list(annotate(documents, parsed))
+        if self.linker and parsed.size:
+            work = self.resolution(documents, parsed, options)
+            if work.mentions.size:
+                Annotation(work).add_to(results)
+        if self.discourse and parsed.size:
+            trees = [document.tokens.trees if document.tokens else None for document in documents]
+            for result, relations in zip(results, find_relations(parsed, self.model, trees), strict=True):
+                result.relations = relations
+        return results
+
+    def parse(self, documents: Sequence[Document], options: Options) -> Parsed:
+        if options.syntax == "given":
+            return given_syntax(documents, self.model)
+        return parse(segment(documents, self.model), self.model)
+
+    def resolution(self, documents: Sequence[Document], parsed: Parsed, options: Options) -> Resolution:
+        tokens = [document.tokens for document in documents if document.tokens]
+        speakers = None
+        if any(part.speakers for part in tokens):
+            speakers = [speaker for part in tokens for speaker in part.speakers or [""] * len(part)]
+        given = None
+        if options.mentions == "given":
+            given = parsed.segments.rows_of(
+                [[m for chain in d.chains for m in chain.mentions] for d in documents]
+            )
+        return (self.linker or Resolution)(Voices(parsed, speakers), self.model, options.cast, given)
