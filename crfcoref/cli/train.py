@@ -1,19 +1,30 @@
 """`crfcoref train`."""
 
 import logging
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from crfcoref.cli.options import Encoding, From, Quiet, Raw
-from crfcoref.cli.streams import input_files, read_all
+from crfcoref.cli.options import Encoding, From, IdField, Quiet, Raw, TextField
+from crfcoref.cli.sequence import column_files
+from crfcoref.document import Document
+from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions
+from crfcoref.view.tables import table
+from crfcoref.view.terminal import printable
+
+log = logging.getLogger(__name__)
+
+_STAGE = "all; syntax, coref or discourse; stages, with commas; sequence; or lexicon."
 
 
 def train(
-    stage: Annotated[str, Argument(help="all, syntax, coref, discourse, lexicon, or stages with commas.")],
-    corpus: Annotated[list[Path], Argument(metavar="CORPUS...", help="Annotated files or folders.")],
+    stage: Annotated[str, Argument(help=_STAGE)],
+    corpus: Annotated[
+        list[str], Argument(metavar="CORPUS...", help="Annotated files or folders, FORMAT:PATH, or @part.")
+    ],
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The new model's folder.")],
     templates: Annotated[
         Path | None, Option(metavar="PATH", help="One stage's template file, or a folder of <stage>.tpl.")
@@ -24,9 +35,11 @@ def train(
     lang: Annotated[
         str, Option(metavar="CODE", help="The language, whose model is the default base.")
     ] = "en",
+    dev: Annotated[
+        list[str] | None, Option(metavar="CORPUS", help="Score the new model on this corpus.")
+    ] = None,
     extra: Annotated[
-        list[str] | None,
-        Option(metavar="[FORMAT:]CORPUS", help="A partly labelled corpus, such as LitBank or GAP."),
+        list[str] | None, Option(metavar="CORPUS", help="A partly labelled corpus, such as LitBank or GAP.")
     ] = None,
     folds: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the cross-validation's models here.")
@@ -35,38 +48,113 @@ def train(
         Path | None, Option(metavar="DIR", help="For lexicon: RoBERTa, for word clusters.")
     ] = None,
     from_: From = None,
+    text_field: TextField = "text",
+    id_field: IdField = "id",
     encoding: Encoding = "utf-8",
     raw: Raw = None,
     quiet: Quiet = False,
 ) -> None:
-    """Train some stages, or all, on an annotated corpus."""
-    from crfcoref.formats import FORMATS
-    from crfcoref.model import Model, check_destination
-    from crfcoref.training.train import train as train_model
+    """Train some stages, or all, on an annotated corpus.
+
+    "sequence" trains a plain labeller on CRF++ column files.
+    """
+    from crfcoref.model import Model
 
     logging.getLogger("crfcoref").setLevel(logging.WARNING if quiet else logging.INFO)
-    check_destination(output)
-    if stage == "lexicon":
-        from crfcoref.training.lexicon import lexicon_model
+    options = ReadOptions(encoding, text_field, id_field, raw=raw)
+    _check_folders(output, folds)
+    if stage == "sequence":
+        _refuse(stage, base=base, extra=extra, folds=folds, encoder=encoder)
+        about = _train_sequence(corpus, dev or [], templates, options, output)
+    elif stage == "lexicon":
+        _refuse(stage, base=base, extra=extra, folds=folds, dev=dev, templates=templates)
+        about = _train_lexicon(corpus, encoder, output)
+    else:
+        from crfcoref.training.stages import read_templates, stages_named
+        from crfcoref.training.train import train as train_model
 
-        lexicon_model(corpus[0], encoder).save(output)
-        return
-    options = ReadOptions(encoding, raw=raw)
-    partial = []
-    for name in extra or []:
-        format, _, path = name.partition(":")
-        partial += (
-            input_files([Path(path)], format, options)
-            if format in FORMATS
-            else input_files([Path(name)], None, options)
+        _refuse(stage, encoder=encoder)
+        start = Model.load(base or lang)
+        if stage != "all":
+            # A slip in a name or a template should not wait for the corpus to be read.
+            read_templates(stages_named(stage), start.language.code, templates)
+        documents, held_out, partial = _read(options, (corpus, from_), (dev, from_), (extra, None))
+        model = train_model(
+            stage, documents, start, templates=templates, extra=partial, dev=held_out, folds=folds
         )
-    documents = list(read_all(input_files(corpus, from_, options)))
-    model = train_model(
-        stage,
-        documents,
-        Model.load(base or lang),
-        templates=templates,
-        extra=list(read_all(partial)),
-        folds=folds,
+        model.save(output)
+        before = start.about.get("scores", {})
+        about = {
+            "scores": {
+                name: new for name, new in model.about["scores"].items() if new is not before.get(name)
+            }
+        }
+    log.info("saved the model in %s", output)
+    for group, entry in about.get("scores", {}).items():
+        rows = [[metric, f"{value:.2f}"] for metric, value in entry["figures"].items()]
+        print(printable(f"{group} on {entry['corpus']}\n{table(rows)}"), flush=True)
+
+
+def _check_folders(output: Path, folds: Path | None) -> None:
+    from crfcoref.model import check_destination
+
+    check_destination(output)
+    if folds and (
+        folds.resolve().is_relative_to(output.resolve()) or output.resolve().parent == folds.resolve()
+    ):
+        raise InputError(f"{folds}: the folds need a folder of their own, apart from the model's.")
+    for folder in filter(None, (output, folds and folds / "0")):
+        home = next(parent for parent in folder.resolve().parents if parent.exists())
+        if not (home.is_dir() and os.access(home, os.W_OK)):
+            raise InputError(f"{folder}: cannot write in {home}.")
+
+
+def _refuse(stage: str, **options: object) -> None:
+    for name, value in options.items():
+        if value:
+            raise InputError(f"train {stage} takes no --{name}.")
+
+
+def _read(options: ReadOptions, *corpora: tuple[list[str] | None, str | None]) -> list[list[Document]]:
+    """Read corpora, each in its format. All are listed first, so that a missing one fails at once."""
+    from crfcoref.training.corpora import corpus_files, read_files
+
+    found = []
+    for files in [corpus_files(names or [], format, options) for names, format in corpora]:
+        if files:
+            log.info("reading %s%s", files[0][0], f" and {len(files) - 1:,} more" * (len(files) > 1))
+        found.append(read_files(files))
+        if files and not any(document.text.strip() for document in found[-1]):
+            raise InputError(f"{files[0][0]}: no training data: the corpus is empty.")
+    return found
+
+
+def _train_sequence(
+    data: list[str], dev: list[str], templates: Path | None, options: ReadOptions, output: Path
+) -> dict[str, Any]:
+    from crfcoref.sequence.files import train_on_files
+
+    if templates is None:
+        raise InputError("train sequence needs --templates FILE.")
+    files, held_out = (
+        column_files(list(map(Path, names)), options) if names else [] for names in (data, dev)
     )
+    labeller = train_on_files(files, templates, held_out)
+    labeller.save(output)
+    return labeller.about
+
+
+def _train_lexicon(folders: list[str], encoder: Path | None, output: Path) -> dict[str, Any]:
+    from crfcoref.training.card import record_lexicon
+    from crfcoref.training.lexicon import lexicon_model
+
+    if len(folders) > 1:
+        raise InputError("train lexicon takes one folder.")
+    needed = [Path(folders[0], name) for name in ("wordnet.zip", "names", "gender-en")]
+    for path in needed + [encoder / name for name in ("vocab.json", "model.safetensors") if encoder]:
+        if not path.exists():
+            raise InputError(f"{path}: the lexicon needs this, and it is missing.")
+    model = lexicon_model(Path(folders[0]), encoder)
+    record_lexicon(model, clusters=bool(encoder))
     model.save(output)
+    return model.about

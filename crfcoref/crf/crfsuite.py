@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 from crfcoref.arrays import counts_before
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.examples import Examples
+from crfcoref.crf.tuning import before_fitting
 from crfcoref.errors import TrainingError
 
 
@@ -29,7 +30,7 @@ class Regime:
 def train_crf(examples: Examples, labels: list[str], regime: Regime) -> Crf:
     """Fit a CRF to one label a row. Without a "B" template, each row is a sequence of its own."""
     names = sorted(set(labels))
-    estimator = fit(examples, labels, regime)
+    estimator = fit(examples, labels, replace(regime, **before_fitting(examples, labels)))
     weights = np.zeros((examples.feature_count, len(names)), np.float32)
     transitions = np.zeros((len(names), len(names)), np.float32)
     for (feature, label), weight in estimator.state_features_.items():

@@ -33,6 +33,7 @@ class Course:
         """Train a stage, if it is one of those asked for."""
         if stage not in self.templates:
             return
+        log.info("%s: training", stage)
         start = time.monotonic()
         try:
             crf = self.model.stages[stage] = train(self.templates[stage])

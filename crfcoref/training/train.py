@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import logging
+import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from crfcoref.crf.crf import Crf
+from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
 from crfcoref.errors import TrainingError
-from crfcoref.model import Model
-from crfcoref.training import coref, discourse, syntax
+from crfcoref.model import Model, check_destination
+from crfcoref.training import card, checks, syntax
 from crfcoref.training.course import Course
+from crfcoref.training.coverage import losses
+from crfcoref.training.evaluation import evaluate
 from crfcoref.training.folds import FOLDS, with_predicted_syntax
-from crfcoref.training.stages import GROUPS, read_templates, stages_named
+from crfcoref.training.stages import GROUPS, groups_of, read_templates, stages_named
+
+log = logging.getLogger(__name__)
+
+_STANDS_FOR = "stands_for"
 
 
 def train(
@@ -22,57 +34,102 @@ def train(
     *,
     templates: Path | None = None,
     extra: Sequence[Document] = (),
+    dev: Sequence[Document] = (),
     folds: Path | None = None,
 ) -> Model:
-    """Return `base` with the stages trained anew. "all" are those that the corpus has labels for.
+    """Return a copy of `base` with the stages trained anew. "all" are those that the corpus has labels for.
 
-    `extra` are corpora that are labelled only in part. `folds` is a folder that keeps the cross-validation's
-    models between runs, so that a later stage can learn from held-out output of those trained now.
+    `extra` are corpora that are labelled only in part, and the scores on `dev` go on the card.
+    `folds` is a folder that keeps the cross-validation's models between runs, so that a later stage can
+    learn from held-out output of those trained now.
     """
+    chosen = read_templates(stages_for(stages, documents), base.language.code, templates)
+    if dev:
+        checks.check_dev(dev, [*documents, *extra], groups_of(chosen))
+    fold_models = load_folds(base, folds)
+    model = fit(chosen, documents, base, fold_models, extra=extra, whole_folds=bool(folds))
+    trained = [stage for stage, crf in model.stages.items() if crf is not base.stages.get(stage)]
+    card.record_training(model, trained, documents, extra)
+    if dev:
+        log.info("scoring on %d documents", len(dev))
+        card.record_scores(model, evaluate(model, dev, groups_of(chosen)), dev)
+    if folds:
+        _save_folds(model, fold_models, folds)
+    return model
+
+
+def stages_for(names: str, documents: Sequence[Document]) -> list[str]:
     if not any(document.text.strip() for document in documents):
         raise TrainingError("no training data: the corpus is empty.")
-    names = stages_named(_labelled_groups(documents) if stages == "all" else stages)
-    course = Course(
-        _copy(base),
-        read_templates(names, base.language.code, templates),
-        documents,
-        extra,
-        _folds(base, folds),
-    )
-    later = [group for group in (coref, discourse) if not set(names).isdisjoint(group.TABLES)]
-    syntax.train(course, whole_folds=bool(later or folds))
+    if names != "all":
+        return stages_named(names)
+    found = [name for name, group in GROUPS.items() if group.in_all and any(map(group.labelled, documents))]
+    if not found:
+        raise checks.unlabelled(documents, "trees, chains or discourse relations")
+    return stages_named(",".join(found))
+
+
+def fit(
+    templates: Mapping[str, Templates],
+    documents: Sequence[Document],
+    base: Model,
+    folds: Sequence[Model],
+    *,
+    extra: Sequence[Document] = (),
+    whole_folds: bool = False,
+    given_syntax: bool = False,
+) -> Model:
+    """Train the stages that have templates, into a copy of `base` and into `folds`."""
+    documents = [document for document in documents if document.text.strip()]
+    checks.check_corpus(documents, base, list(templates))
+    course = Course(_copy(base), templates, documents, extra, folds)
+    later = [train for name in groups_of(templates) if (train := GROUPS[name].train)]
+    syntax.train(course, whole_folds=whole_folds or bool(later))
     if later:
-        course = replace(
-            course,
-            documents=with_predicted_syntax(documents, course.folds),
-            extra=with_predicted_syntax(extra, course.folds),
-        )
-    for group in later:
-        group.train(course)
-    if folds:
-        for at, model in enumerate(course.folds):
-            model.save(folds / str(at))
+        log.info("parsing %s documents", f"{len(documents) + len(extra):,}")
+        parsed = documents if given_syntax else with_predicted_syntax(documents, folds)
+        course = replace(course, documents=parsed, extra=with_predicted_syntax(extra, folds))
+    for train_group in later:
+        train_group(course)
+    if "coref" in groups_of(templates) and log.isEnabledFor(logging.INFO):
+        for loss in losses(course.documents, course.model):
+            log.info("%s", loss)
     return course.model
-
-
-def _labelled_groups(documents: Sequence[Document]) -> str:
-    labelled = {
-        "syntax": any(map(syntax.has_trees, documents)),
-        "coref": any(document.chains for document in documents),
-        "discourse": any(document.relations for document in documents),
-    }
-    if not any(labelled.values()):
-        raise TrainingError("no training data: the corpus has no trees, chains or discourse relations.")
-    return ",".join(group for group in GROUPS if labelled[group])
 
 
 def _copy(model: Model) -> Model:
     return replace(model, stages=dict(model.stages), about=dict(model.about))
 
 
-def _folds(base: Model, folder: Path | None) -> list[Model]:
-    models = [_copy(base) for _ in range(FOLDS)]
+def fingerprint(crf: Crf) -> int:
+    """Return a number that tells a stage's weights from others, and is the same once they are saved."""
+    return zlib.crc32(crf.weights.astype(np.float16).tobytes(), zlib.crc32(crf.index.keys.tobytes()))
+
+
+def load_folds(base: Model, folder: Path | None) -> list[Model]:
+    """Return each fold's model: `base`, with the held-out twins of its stages that `folder` has."""
+    models, strangers = [_copy(base) for _ in range(FOLDS)], set()
     for at, model in enumerate(models):
-        if folder and (folder / str(at)).exists():
-            model.stages |= Model.load(folder / str(at)).stages
+        if folder is None:
+            break
+        check_destination(folder / str(at))
+        if not (folder / str(at)).exists():
+            continue
+        kept = Model.load(folder / str(at))
+        for stage in kept.stages.keys() & base.stages.keys():
+            ours = fingerprint(base[stage])
+            if kept.about.get(_STANDS_FOR, {}).get(stage, ours) == ours:
+                model.stages[stage] = kept[stage]
+            else:
+                strangers.add(stage)
+    if strangers:
+        log.warning(
+            "%s: left out the stages that belong to another model: %s", folder, ", ".join(sorted(strangers))
+        )
     return models
+
+
+def _save_folds(model: Model, folds: Sequence[Model], folder: Path) -> None:
+    twins = {stage: fingerprint(crf) for stage, crf in model.stages.items()}
+    for at, fold in enumerate(folds):
+        replace(fold, about=model.about | {_STANDS_FOR: twins}).save(folder / str(at))

@@ -1,0 +1,92 @@
+"""What a model's card says of its origin: the sources of each stage, their licences, and its scores."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from crfcoref.document import Document
+from crfcoref.formats.layout import Layout
+from crfcoref.formats.manifest import read_manifest
+from crfcoref.model import Model
+from crfcoref.scoring import Scores
+from crfcoref.training.corpora import bundled
+from crfcoref.training.evaluation import percentages
+from crfcoref.training.stages import GROUPS, groups_of
+
+Entry = dict[str, Any]
+
+_UNKNOWN = "not known"
+_SAMPLE = {"name": "sample", "source": "crfcoref's own texts, model-labelled", "licence": "MIT"}
+_LEXICONS = (
+    ("WordNet 3.0", "Princeton University", "WordNet licence"),
+    ("names", "Mark Kantrowitz's names corpus", "free, credit required"),
+    ("gender-en", "https://github.com/opener-project/coreference-base", "Apache-2.0"),
+)
+_ROBERTA = ("word clusters", "FacebookAI/roberta-base", "MIT")
+
+
+def record_lexicon(model: Model, clusters: bool) -> None:
+    model.about["sources"] = [
+        {"name": name, "source": source, "licence": licence, "stages": ["lexicon"]}
+        for name, source, licence in (*_LEXICONS, *[_ROBERTA] * clusters)
+    ]
+
+
+def record_training(
+    model: Model, trained: Sequence[str], documents: Sequence[Document], extra: Sequence[Document]
+) -> None:
+    """Credit the trained stages to the corpora, and drop what the card said of the stages they replace."""
+    kept = [
+        entry | {"stages": stages}
+        for entry in model.about.get("sources", [])
+        if (stages := [stage for stage in entry["stages"] if stage not in trained])
+    ]
+    groups = groups_of(trained)
+    for name in groups:
+        group = GROUPS[name]
+        stages = [stage for stage in group.tables if stage in trained]
+        used = [
+            document for document in (*documents, *(extra if group.train else ())) if group.labelled(document)
+        ]
+        kept += [entry | {"stages": stages} for entry in origins(used)]
+    model.about["sources"] = kept
+    # Every later stage reads the front end's output.
+    scores = {} if "syntax" in groups else model.about.get("scores", {})
+    model.about["scores"] = {name: entry for name, entry in scores.items() if name not in groups}
+
+
+def record_scores(model: Model, scores: Mapping[str, Scores], dev: Sequence[Document]) -> None:
+    corpus = ", ".join(entry["name"] for entry in origins(dev))
+    model.about["scores"] = model.about.get("scores", {}) | {
+        name: {"corpus": corpus, "documents": len(dev), "figures": percentages(own)}
+        for name, own in scores.items()
+    }
+
+
+def origins(documents: Sequence[Document]) -> list[Entry]:
+    """Return an entry for each corpus. A card is passed on with its model, so it holds no whole path."""
+    folders: dict[Path | None, list[Path | None]] = {}
+    for document in documents:
+        path = document.layout.source.path if isinstance(document.layout, Layout) else None
+        folders.setdefault(path and path.absolute().parent, []).append(path)
+    entries: dict[str, Entry] = {}
+    for folder, files in folders.items():
+        entry = _known(folder) if folder else {"name": "documents given in Python", "licence": _UNKNOWN}
+        if folder and not entry:
+            name = files[0].name if files[0] and len(set(files)) == 1 else folder.resolve().name
+            entry = {"name": name, "licence": _UNKNOWN}
+        entries.setdefault(entry["name"], entry | {"documents": 0})["documents"] += len(files)
+    return list(entries.values())
+
+
+def _known(folder: Path) -> Entry:
+    if folder.resolve() == (bundled("corpora") / "sample").resolve():
+        return _SAMPLE
+    for name, corpus in read_manifest().items():
+        _, found, within = f"{folder.as_posix()}/".rpartition(f"/{corpus.folder}/")
+        if found:
+            name = f"{name}/{within}".rstrip("/")
+            return {"name": name, "source": corpus.source, "commit": corpus.commit, "licence": corpus.licence}
+    return {}

@@ -1,0 +1,77 @@
+"""The ways to name a corpus: a path, "FORMAT:path", or "@name" for a section of corpora/parts.ini."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from configparser import ConfigParser, SectionProxy
+from pathlib import Path
+
+from crfcoref.document import Document
+from crfcoref.errors import InputError, suggestion
+from crfcoref.formats import Format, ReadOptions
+from crfcoref.formats.manifest import ROOT_VARIABLE, corpora_root, corpus_named, read_manifest
+from crfcoref.formats.reading import sources
+from crfcoref.formats.registry import ALIASES, FORMATS
+from crfcoref.formats.source import Source
+
+Files = list[tuple[Source, Format]]
+
+
+def bundled(name: str) -> Path:
+    """Return a folder of the project's own. A wheel has it inside the package, and a checkout beside it."""
+    package = Path(__file__).parents[1]
+    return package / name if (package / name).is_dir() else package.with_name(name)
+
+
+def corpus_files(
+    names: Iterable[str], format: str | None = None, options: ReadOptions | None = None, folder: Path = Path()
+) -> Files:
+    """List the corpora's files. Relative paths start in `folder`."""
+    options = options or ReadOptions()
+    options.codec()
+    files: Files = []
+    for name in names:
+        prefix, _, rest = name.partition(":")
+        if (folder / name).exists() or not (name.startswith("@") or prefix in FORMATS | ALIASES):
+            files += sources(folder / name, format, options)
+        elif name.startswith("@"):
+            files += _part_files(name[1:])
+        else:
+            files += sources(folder / (rest or name), prefix, options)
+    return files
+
+
+def read_files(files: Files) -> list[Document]:
+    return [document for source, format in files for document in format.read(source)]
+
+
+def _part_files(name: str) -> Files:
+    folder, parts = bundled("corpora"), ConfigParser(interpolation=None)
+    parts.read(folder / "parts.ini", "utf-8")
+    if not parts.has_section(name):
+        known = parts.sections()
+        raise InputError(
+            f'no corpus part named "{name}".{suggestion(name, known)} There are: {", ".join(known)}.'
+        )
+    part = parts[name]
+    if "corpus" in part:
+        folder = corpora_root() / corpus_named(part["corpus"], read_manifest()).folder
+    if not (paths := _paths(part, folder)):
+        raise InputError(
+            f"@{name}: its files are not in {folder}. "
+            f"Set {ROOT_VARIABLE}, or run: crfcoref corpus fetch {part.get('corpus')}"
+        )
+    return [file for path in paths for file in sources(path, part.get("format"))]
+
+
+def _paths(part: SectionProxy, folder: Path) -> list[Path]:
+    paths = [path for pattern in part["files"].split() for path in sorted(folder.glob(pattern))]
+    if paths and "listed" in part:
+        file, heading = part["listed"].split()
+        sections = (text.split() for text in re.split("#+", (folder / file).read_text("utf-8-sig")))
+        listed = {word for words in sections if words[:1] == [heading] for word in words}
+        paths = [path for path in paths if path.stem in listed]
+    if "fifths" in part:
+        paths = [path for at, path in enumerate(paths) if str(at % 5 + 1) in part["fifths"].split()]
+    return paths

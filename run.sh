@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# ./run.sh                     resolve the pronouns of a short story
+# ./run.sh test [OPTION...]    run the tests
+# ./run.sh sample              train and score on the project's own sample
+# ./run.sh english             rebuild the shipped English model from $CRFCOREF_CORPORA
+#
+# Results go to runs/. Each recipe sets up .venv, unless the active Python already has what it needs.
+set -euo pipefail
+if [[ -n ${CRFCOREF_CORPORA:-} && $CRFCOREF_CORPORA != /* ]]; then CRFCOREF_CORPORA=$PWD/$CRFCOREF_CORPORA; fi
+export CRFCOREF_CORPORA=${CRFCOREF_CORPORA:-$HOME/.cache/crfcoref/corpora}
+cd "$(dirname "$0")"
+RUNS=${CRFCOREF_RUNS:-runs}
+
+has() {
+    "$1" -c 'import sys, importlib.metadata as m; [m.version(name) for name in sys.argv[1:]]' "${@:2}" 2>/dev/null
+}
+
+# set_up EXTRAS [PACKAGE...]: choose a Python that has crfcoref and the packages, which the extras bring.
+set_up() {
+    local extras=$1
+    shift
+    for PYTHON in python3 .venv/bin/python; do
+        if has "$PYTHON" crfcoref "$@"; then return; fi
+    done
+    echo "Installing into .venv" >&2
+    python3 -m venv .venv
+    .venv/bin/pip install --quiet --disable-pip-version-check -e ".${extras:+[$extras]}" "$@"
+}
+
+crfcoref() { "$PYTHON" -m crfcoref "$@"; }
+
+# step DIR ARGUMENT...: train into DIR, unless an interrupted run already has.
+step() { [[ -f $1/card.json ]] || crfcoref train "${@:2}" -o "$1"; }
+
+recipe_story() {
+    set_up ""
+    crfcoref tag corpora/sample/story.txt --to view
+    echo
+    crfcoref resolve corpora/sample/story.txt
+}
+
+recipe_test() {
+    set_up test pytest hypothesis
+    "$PYTHON" -m pytest "$@"
+}
+
+recipe_sample() {
+    set_up ""
+    crfcoref train all @sample-train --dev @sample-test -o "$RUNS/sample"
+}
+
+recipe_english() {
+    local work=$RUNS/english roberta=${CRFCOREF_ROBERTA:-}
+    if [[ ! -d $CRFCOREF_CORPORA/lexicons || ! -d $CRFCOREF_CORPORA/en ]]; then
+        echo "error: $CRFCOREF_CORPORA has no lexicons/ and en/. Set CRFCOREF_CORPORA: see docs/training.md." >&2
+        exit 1
+    fi
+    if [[ -n $roberta ]]; then
+        set_up ""
+    else
+        set_up "" huggingface_hub
+        echo "Fetching FacebookAI/roberta-base (500 MB, once), for word clusters" >&2
+        roberta=$("$PYTHON" -c 'from huggingface_hub import snapshot_download as get
+print(get("FacebookAI/roberta-base", allow_patterns=["vocab.json", "model.safetensors"]))')
+    fi
+    if [[ -f $work/finished ]]; then rm -r "$work"; fi
+    local extra=(--extra @litbank-train --extra @gap-development --dev @ontogum-dev --folds "$work/folds")
+    step "$work/lexicon" lexicon "$CRFCOREF_CORPORA/lexicons" --encoder "$roberta"
+    step "$work/syntax" syntax @gum-train @ewt --base "$work/lexicon" --dev @gum-dev --folds "$work/folds"
+    step "$work/coref" coref @ontogum-train --base "$work/syntax" "${extra[@]}"
+    crfcoref train discourse @gum-train --base "$work/coref" --dev @gum-dev --folds "$work/folds" \
+        -o "${CRFCOREF_MODEL:-crfcoref/models/en}"
+    touch "$work/finished"
+}
+
+recipe=recipe_${1:-story}
+if ! declare -F "$recipe" >/dev/null; then
+    sed -n '2,/^set /s/^# \{0,1\}//p' run.sh >&2
+    [[ $1 == -h || $1 == --help || $1 == help ]]
+    exit
+fi
+"$recipe" "${@:2}"
