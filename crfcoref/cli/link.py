@@ -1,0 +1,77 @@
+"""`crfcoref link`."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
+from crfcoref.cli.progress import Progress
+from crfcoref.cli.streams import STANDARD_OUTPUT, Destination, input_files, to_terminal
+from crfcoref.cli.tag import Lang, Model
+from crfcoref.errors import InputError
+from crfcoref.formats import ReadOptions
+
+
+class Method(str, Enum):
+    learned = "learned"
+    exact = "exact"
+    tfidf = "tfidf"
+
+
+def link(
+    inputs: Inputs = None,
+    output: Output = STANDARD_OUTPUT,
+    from_: From = None,
+    to: To = None,
+    add_to: Annotated[
+        Path | None, Option(metavar="EARLIER", help="A result to extend. Its ids and its review are kept.")
+    ] = None,
+    method: Annotated[Method, Option(help="The learned linker, or a baseline.")] = Method.learned,
+    threshold: Annotated[
+        float | None, Option(help="Higher joins fewer references.", show_default=False)
+    ] = None,
+    every_mention: Annotated[
+        bool, Option("--every-mention", help="Link descriptions and pronouns too, within each story.")
+    ] = False,
+    lang: Lang = "en",
+    model: Model = None,
+    weights: Annotated[str, Option(metavar="DIR", help="A linker that you trained.")] = "crossdoc",
+    text_field: TextField = "text",
+    id_field: IdField = "id",
+    encoding: Encoding = "utf-8",
+    raw: Raw = None,
+    quiet: Quiet = False,
+) -> None:
+    """Give each person, organisation and place one id across documents.
+
+    Raw text is tagged first. OUT.jsonl gets the documents, OUT.csv a table of entities, OUT.xml CDC XML.
+    """
+    from crfcoref.formats.review import read_reviewed, review_of
+    from crfcoref.linker import Linker
+
+    as_table = to == "csv" or (not to and to_terminal(output))
+    destination = Destination(output, "entities" if as_table else to, table="entities", quiet=True)
+    review = review_of(Path(output))
+    if (
+        output != STANDARD_OUTPUT
+        and review.exists()
+        and not (add_to and review_of(add_to).resolve() == review)
+    ):
+        raise InputError(
+            f"{output} has a review, {review.name}. "
+            f"Keep its decisions with --add-to {output}, or choose another path."
+        )
+    options = ReadOptions(encoding, text_field, id_field, foreign_fields=True, raw=raw)
+    files = input_files(inputs, from_, options, output)
+    if add_to:
+        files = [file for file in files if file[0].path.resolve() != add_to.resolve()]
+    linker = Linker(
+        model or lang, method=method.value, weights=weights, threshold=threshold, every_mention=every_mention
+    )
+    with Progress(shown=not (quiet or to_terminal(output))) as progress:
+        documents = progress.counted(document for source, format in files for document in format.read(source))
+        destination.write(
+            linker.pipe(documents, read_reviewed(add_to, options=ReadOptions(raw=raw)) if add_to else ())
+        )

@@ -1,0 +1,1 @@
+"""Linking entities across documents, and reviewing the result."""

@@ -1,0 +1,1 @@
+"""The page on which people correct a linked corpus, and its server."""
