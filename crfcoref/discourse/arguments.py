@@ -123,6 +123,26 @@ class Argument(Table):
         return mixed(self.zone.ids, np.minimum(self._between(self.pieces.left_gap[self.piece] != 0), 3))
 
     @column
+    def signals_between(self) -> Ints:
+        """The zone, and the other connectives between it and the connective, up to 2."""
+        return mixed(self.zone.ids, np.minimum(self._between(self.pieces.signal[self.piece] != 0), 2))
+
+    @column
+    def distance(self) -> Ints:
+        """The zone, and the tokens from the connective to its far end, in steps."""
+        before = self.connectives.start[self.connective] - self.pieces.first[self.piece]
+        after = self.pieces.last[self.piece] - self.connectives.end[self.connective]
+        return mixed(self.zone.ids, bucket(np.maximum(before, after), 2, 3, 5, 8, 13, 20, 32))
+
+    @column
+    def rest(self) -> Ints:
+        """The zone, and the rows with a verb beyond it, up to 2."""
+        verbs, starts = counts_before(self.pieces.has_verb[self.piece]), starts_of(self.lengths)
+        before = verbs[:-1] - verbs[starts][self.sequence]
+        after = verbs[starts + self.lengths][self.sequence] - verbs[1:]
+        return mixed(self.zone.ids, np.minimum(np.where(self.precedes, before, after), 2))
+
+    @column
     def edge(self) -> Ints:
         """The sum of: 1 it is the sequence's first row, 2 its last."""
         return (self.rows_before == 0) + (self.rows_after == 0) * 2
@@ -211,17 +231,20 @@ def _grammar(names: tuple[str, ...]) -> Grammar:
 class Arg2(Argument):
     """The pieces of the connective's sentence."""
 
-    def __init__(self, connectives: Connectives, senses: Labels, pieces: Pieces) -> None:
-        sentence = connectives.sentence
+    def __init__(self, connectives: Connectives, senses: Labels, *, by_word: bool) -> None:
+        pieces, sentence = connectives.words if by_word else connectives.pieces, connectives.sentence
         super().__init__(connectives, senses, pieces, *free_pieces(connectives, pieces, sentence, sentence))
 
 
 class Arg1(Argument):
-    """The pieces of some sentences that Arg2 has left."""
+    """The pieces that Arg2 has left of one sentence for each connective."""
 
-    def __init__(
-        self, connectives: Connectives, senses: Labels, pieces: Pieces, arg2: Parts, window: tuple[Ints, Ints]
-    ) -> None:
+    def __init__(self, connectives: Connectives, senses: Labels, arg2: Parts, sentences: Ints | None) -> None:
+        """Without `sentences`, the rows are the words of the connective's sentence and the one before."""
+        if sentences is None:
+            pieces, window = connectives.words, (connectives.sentence_back(1), connectives.sentence)
+        else:
+            pieces, window = connectives.pieces, (sentences, sentences)
         super().__init__(connectives, senses, pieces, *free_pieces(connectives, pieces, *window, arg2))
         self._arg2 = arg2
 

@@ -7,13 +7,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, changes, pick
+from crfcoref.arrays import Bools, Ints, changes, last_marked, pick
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.decoding import softmax
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.spans import Codec, Grammar, Spans
 from crfcoref.crf.table import Table, anchor, column, lazy
 from crfcoref.discourse.parts import Parts
+from crfcoref.discourse.pieces import Pieces
 from crfcoref.discourse.tokens import Clausal
 from crfcoref.discourse.tree import run_codes
 
@@ -64,6 +65,20 @@ class Connectives(Table):
     def sentence(self) -> Ints:
         """The sentence that it ends in."""
         return self.tokens.sequence[self.end]
+
+    def sentence_back(self, count: int) -> Ints:
+        """Return the sentence `count` before each one's, or else its text's first."""
+        return np.maximum(self.sentence - count, last_marked(self.tokens.opens_text)[self.sentence])
+
+    @lazy
+    def pieces(self) -> Pieces:
+        """The batch, cut into the pieces that arguments are made of."""
+        return Pieces(self.tokens, self.parts, by_word=False)
+
+    @lazy
+    def words(self) -> Pieces:
+        """The same with one word a piece, as in the published system."""
+        return Pieces(self.tokens, self.parts, by_word=True)
 
     @column
     def text(self) -> Ints:

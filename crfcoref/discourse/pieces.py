@@ -6,9 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before
+from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, pick
 from crfcoref.crf.table import Table, anchor, column, lazy
-from crfcoref.discourse.connectives import Connectives
 from crfcoref.discourse.parts import Parts
 from crfcoref.discourse.tokens import Clausal
 
@@ -19,10 +18,10 @@ class Pieces(Table):
     targets: ClassVar = {"tokens": Clausal}
     default_anchor = "first"
 
-    def __init__(self, connectives: Connectives, *, by_word: bool) -> None:
-        self.tokens = tokens = connectives.tokens
+    def __init__(self, tokens: Clausal, connectives: Parts, *, by_word: bool) -> None:
+        self.tokens = tokens
         self.connective_of = np.full(tokens.size, -1)
-        owners, rows = connectives.parts.rows()
+        owners, rows = connectives.rows()
         self.connective_of[rows] = owners
         self.words = tokens.is_word.nonzero()[0]
         self.opens = np.ones(len(self.words), bool) if by_word else self._cuts()
@@ -68,6 +67,29 @@ class Pieces(Table):
     def after(self) -> Ints:
         """The head of the piece after it in the sentence."""
         return np.where(self.rows_after > 0, np.roll(self.head, -1), -1)
+
+    @column
+    def signal(self) -> Ints:
+        """Its first word if it is a connective, or else 0."""
+        return self.tokens.lower[self.first] * (self.connective_of[self.first] >= 0)
+
+    @anchor("tokens")
+    def opened(self) -> Ints:
+        """The highest word whose subtree begins with it."""
+        tokens = self.tokens
+        leading = tokens.first_child(tokens.precedes_head & tokens.is_word)
+        return tokens.climb(pick(leading, tokens.heads, -1) == np.arange(tokens.size))[self.first]
+
+    @anchor("tokens")
+    def closed(self) -> Ints:
+        """The highest word whose subtree ends with it."""
+        tokens = self.tokens
+        return tokens.climb(pick(tokens.right_child, tokens.heads, -1) == np.arange(tokens.size))[self.last]
+
+    @anchor("tokens")
+    def opened_next(self) -> Ints:
+        """The highest word whose subtree begins with the next piece."""
+        return np.where(self.rows_after > 0, np.roll(self.opened, -1), -1)
 
     @column
     def width(self) -> Ints:

@@ -11,10 +11,9 @@ from crfcoref.crf.labels import Labels
 from crfcoref.discourse.arguments import Arg1, Arg2, reads_words
 from crfcoref.discourse.connectives import Connectives, classify_senses, find_connectives
 from crfcoref.discourse.parts import Parts
-from crfcoref.discourse.pieces import Pieces
-from crfcoref.discourse.scope import Scope, sentence_back
+from crfcoref.discourse.scope import Scope
 from crfcoref.discourse.tokens import Clausal
-from crfcoref.document import Relation
+from crfcoref.document import Document, Relation
 from crfcoref.errors import InputError
 from crfcoref.model import Model
 from crfcoref.syntax.trees import Parsed
@@ -36,9 +35,12 @@ def find_relations(parsed: Parsed, model: Model, trees: Trees | None = None) -> 
     senses = find_senses(connectives, model)
     if "arg2" not in model.stages:
         return relations_of(connectives, senses)
-    pieces = Pieces(connectives, by_word=reads_words(model["arg2"].templates))
-    arg2 = Arg2(connectives, senses, pieces).find(model["arg2"])
-    return relations_of(connectives, senses, find_arg1(connectives, senses, pieces, arg2, model), arg2)
+    arg2 = find_arg2(connectives, senses, model)
+    return relations_of(connectives, senses, find_arg1(connectives, senses, arg2, model), arg2)
+
+
+def trees_of(documents: Sequence[Document]) -> Trees:
+    return [document.tokens.trees if document.tokens else None for document in documents]
 
 
 def token_table(parsed: Parsed, model: Model, trees: Trees | None) -> Clausal:
@@ -60,15 +62,15 @@ def find_senses(connectives: Connectives, model: Model) -> Labels:
     return classify_senses(connectives, model["sense"])
 
 
-def find_arg1(connectives: Connectives, senses: Labels, pieces: Pieces, arg2: Parts, model: Model) -> Parts:
-    if reads_words(model["arg1"].templates):
-        pieces, window = (
-            Pieces(connectives, by_word=True),
-            (sentence_back(connectives, 1), connectives.sentence),
-        )
-    else:
-        window = (Scope(connectives, pieces, arg2).choose(model["scope"]),) * 2
-    return Arg1(connectives, senses, pieces, arg2, window).find(model["arg1"])
+def find_arg2(connectives: Connectives, senses: Labels, model: Model) -> Parts:
+    crf = model["arg2"]
+    return Arg2(connectives, senses, by_word=reads_words(crf.templates)).find(crf)
+
+
+def find_arg1(connectives: Connectives, senses: Labels, arg2: Parts, model: Model) -> Parts:
+    crf = model["arg1"]
+    sentences = None if reads_words(crf.templates) else Scope(connectives, arg2).choose(model["scope"])
+    return Arg1(connectives, senses, arg2, sentences).find(crf)
 
 
 def relations_of(connectives: Connectives, senses: Labels, *arguments: Parts) -> list[list[Relation]]:

@@ -6,24 +6,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, best_in_groups, bucket, last_marked, pick, ranges
+from crfcoref.arrays import Bools, Ints, best_in_groups, bucket, pick, ranges
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.table import Table, anchor, column
 from crfcoref.discourse.arguments import free_pieces
 from crfcoref.discourse.connectives import Connectives
 from crfcoref.discourse.parts import Parts
-from crfcoref.discourse.pieces import Pieces
 from crfcoref.discourse.tokens import Clausal
 
 FARTHEST = 6
 """The most sentences that Arg1 lies before its connective."""
-
-
-def sentence_back(connectives: Connectives, count: int) -> Ints:
-    """Return the sentence `count` before each connective's, or else its text's first."""
-    return np.maximum(
-        connectives.sentence - count, last_marked(connectives.tokens.opens_text)[connectives.sentence]
-    )
 
 
 class Scope(Table):
@@ -32,11 +24,12 @@ class Scope(Table):
     targets: ClassVar = {"tokens": Clausal, "connectives": Connectives}
     default_anchor = "connective"
 
-    def __init__(self, connectives: Connectives, pieces: Pieces, arg2: Parts) -> None:
-        self.connectives, self.pieces, self.tokens, self._arg2 = connectives, pieces, pieces.tokens, arg2
+    def __init__(self, connectives: Connectives, arg2: Parts) -> None:
+        self.connectives, self.tokens = connectives, connectives.tokens
+        self.pieces = pieces = connectives.pieces
         own = connectives.sentence
         self._left = free_pieces(connectives, pieces, own, own, arg2)
-        owners, sentences = ranges(sentence_back(connectives, FARTHEST), own + 1)
+        owners, sentences = ranges(connectives.sentence_back(FARTHEST), own + 1)
         has_room = np.bincount(self._left[0], minlength=connectives.size) > 0
         kept = np.where(sentences == own[owners], has_room[owners], pieces.lengths[sentences] > 0)
         self._owners, self.sentence = owners[kept], sentences[kept]
@@ -95,11 +88,8 @@ class Scope(Table):
 
     @column
     def paragraphs(self) -> Ints:
-        """The paragraph breaks since, up to 2; whether it opens a paragraph; whether the connective's does."""
-        tokens = self.tokens
-        paragraph = tokens.segments.batch.paragraph_starts.searchsorted(
-            tokens.segments.starts[tokens.sentence_starts], "right"
-        )
+        """The paragraph breaks since, up to 2, and whether it and the connective's open a paragraph."""
+        paragraph = self.tokens.paragraph[self.tokens.sentence_starts]
         opens, own = np.diff(paragraph, prepend=-1) > 0, self.sentence + self.back
         return (
             np.minimum(paragraph[own] - paragraph[self.sentence], 2) * 4
@@ -133,14 +123,12 @@ class Scope(Table):
 
     @column
     def same_root(self) -> Ints:
-        """The sum of: 1 its root's subject is that of the connective's sentence, 2 its tense is, 4 its root."""
+        """What its root shares with that of the connective's sentence: 1 subject, 2 tense, 4 lemma."""
         tokens = self.tokens
         theirs, ours = self.head, tokens.root[self.connectives.end[self.connective]]
         subjects = pick(tokens.lower, tokens.subject)
-        return sum(
-            (values[theirs] == values[ours]) << bit
-            for bit, values in enumerate((subjects, tokens.tense, tokens.lemma))
-        )
+        subject, tense, lemma = (own[theirs] == own[ours] for own in (subjects, tokens.tense, tokens.lemma))
+        return subject + tense * 2 + lemma * 4
 
     def choose(self, crf: Crf) -> Ints:
         """Return each connective's best sentence; its own where there is no choice."""

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, starts_of
+from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, pick, starts_of
 from crfcoref.crf.table import anchor, column, lazy
-from crfcoref.discourse.tree import Tree, run_codes
+from crfcoref.discourse.tree import Tree, mixed, run_codes
 from crfcoref.syntax.trees import Parsed
 
 _CLAUSES = ("root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis")
+_COMPLEMENTS = {"obj": 1, "obl": 2, "ccomp": 4, "xcomp": 4, "advcl": 4, "advmod": 8, "conj": 16}
 _OPENING_WORDS = 3
 
 
@@ -93,6 +94,66 @@ class Clausal(Parsed):
     def tense(self) -> Ints:
         """Its first auxiliary's tag, or else its own."""
         return self.tag.codes[np.where(self.auxiliary >= 0, self.auxiliary, np.arange(self.size))]
+
+    @column
+    def complements(self) -> Ints:
+        """Which it has of an object, a prepositional phrase, a clause, an adverb and a conjunct."""
+        bits = np.array([_COMPLEMENTS.get(name, 0) for name in self.relation.names])[self.relation.ids]
+        found, rows = np.zeros(self.size + 1, np.int64), bits.nonzero()[0]
+        np.bitwise_or.at(found, self.heads[rows], bits[rows])
+        return found[:-1]
+
+    @column
+    def extent(self) -> Ints:
+        """The tokens of its subtree that follow it, in steps."""
+        return bucket(self.right_edge - np.arange(self.size), 1, 2, 3, 5, 9)
+
+    @column
+    def parallel(self) -> Bools:
+        """Whether it has its head's tag."""
+        return self.tag.ids == pick(self.tag.ids, self.heads, -1)
+
+    @column
+    def to_verb(self) -> Ints:
+        """The distance to the next verb, in steps; 0 for none."""
+        return bucket(self.next_verb - np.arange(self.size), 1, 2, 3, 4, 6, 10)
+
+    @column
+    def from_verb(self) -> Ints:
+        """The distance from the last verb, in steps; 0 for none."""
+        return bucket(np.arange(self.size) - self.previous_verb, 1, 2, 3, 5, 9) * (self.previous_verb >= 0)
+
+    @lazy
+    def _outline(self) -> tuple[Ints, Ints]:
+        """The text as symbols, where a noun phrase is one. Also each token's place among them."""
+        nominal = self.category.among("NOUN", "PROPN", "PRON", "DET", "ADJ", "NUM")
+        symbols = np.where(nominal, 1, self.tag.codes)
+        rows = (~self.category.among("ADV", "INTJ")).nonzero()[0]
+        rows = rows[changes(symbols[rows]) | changes(self.sequence[rows])]
+        return rows, symbols[rows]
+
+    def _outlined(self, places: Ints) -> Ints:
+        rows, symbols = self._outline
+        inside = pick(self.sequence[rows], places.clip(-1, len(rows)), -1) == self.sequence
+        return pick(symbols, places.clip(-1, len(rows))) * inside
+
+    @lazy
+    def _places(self) -> Ints:
+        marks = np.zeros(self.size, bool)
+        marks[self._outline[0]] = True
+        return counts_before(marks)
+
+    @column
+    def ahead2(self) -> Ints:
+        return mixed(self._outlined(self._places[1:]), self._outlined(self._places[1:] + 1))
+
+    @column
+    def ahead3(self) -> Ints:
+        return mixed(self.ahead2, self._outlined(self._places[1:] + 2))
+
+    @column
+    def behind2(self) -> Ints:
+        return mixed(self._outlined(self._places[:-1] - 1), self._outlined(self._places[:-1] - 2))
 
     @anchor()
     def conjunction(self) -> Ints:

@@ -19,9 +19,8 @@ from crfcoref.discourse.arguments import Arg1, Arg2, Argument, reads_words
 from crfcoref.discourse.connectives import Connectives, connective_labels
 from crfcoref.discourse.gold import Gold, explicit
 from crfcoref.discourse.parts import Parts
-from crfcoref.discourse.pieces import Pieces
-from crfcoref.discourse.pipeline import CONSTITUENCY, token_table
-from crfcoref.discourse.scope import Scope, sentence_back
+from crfcoref.discourse.pipeline import CONSTITUENCY, token_table, trees_of
+from crfcoref.discourse.scope import Scope
 from crfcoref.discourse.tokens import Clausal
 from crfcoref.errors import TrainingError
 from crfcoref.syntax.pipeline import given_syntax
@@ -75,10 +74,7 @@ def _gold(course: Course) -> Gold:
     documents = [document for document in (*course.documents, *course.extra) if explicit(document)]
     if not documents:
         raise TrainingError("the corpus has no explicit discourse relations.")
-    model, trees = (
-        course.model,
-        [document.tokens.trees if document.tokens else None for document in documents],
-    )
+    model, trees = course.model, trees_of(documents)
     if "connective" in course.templates:
         model.about.pop(CONSTITUENCY, None)
         if all(trees) and any(
@@ -105,22 +101,19 @@ def train_sense(gold: Gold, templates: Templates) -> Crf:
 
 
 def train_arg2(gold: Gold, templates: Templates) -> Crf:
-    table = Arg2(gold.connectives, gold.senses, Pieces(gold.connectives, by_word=reads_words(templates)))
+    table = Arg2(gold.connectives, gold.senses, by_word=reads_words(templates))
     return _train_argument(table, gold.arg2, templates, REGIMES["arg2"])
 
 
 def train_scope(gold: Gold, templates: Templates) -> Crf:
-    table = Scope(gold.connectives, Pieces(gold.connectives, by_word=False), gold.arg2)
+    table = Scope(gold.connectives, gold.arg2)
     right = table.sentence == _arg1_sentences(gold)[table.connective]
     return train_ranker(Examples.of(templates, [table]), table.connective, right, l2=8.0)
 
 
 def train_arg1(gold: Gold, templates: Templates) -> Crf:
-    connectives, by_word = gold.connectives, reads_words(templates)
-    window = (
-        (sentence_back(connectives, 1), connectives.sentence) if by_word else (_arg1_sentences(gold),) * 2
-    )
-    table = Arg1(connectives, gold.senses, Pieces(connectives, by_word=by_word), gold.arg2, window)
+    sentences = None if reads_words(templates) else _arg1_sentences(gold)
+    table = Arg1(gold.connectives, gold.senses, gold.arg2, sentences)
     return _train_argument(table, gold.arg1, templates, REGIMES["arg1"])
 
 
