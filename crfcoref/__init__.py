@@ -3,6 +3,7 @@
 from crfcoref.coref.cast import Character
 from crfcoref.document import Document
 from crfcoref.errors import CrfcorefError
+from crfcoref.linker import Linker
 from crfcoref.tagger import Tagger
 
-__all__ = ["Character", "CrfcorefError", "Document", "Tagger"]
+__all__ = ["Character", "CrfcorefError", "Document", "Linker", "Tagger"]

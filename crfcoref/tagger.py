@@ -2,64 +2,144 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
+from weakref import WeakValueDictionary
 
+from crfcoref.batches import BATCHES_FOR_EACH_WORKER, Entry, Work, outcomes
 from crfcoref.coref import linkers
+from crfcoref.crf.labels import code
 from crfcoref.document import Document
-from crfcoref.errors import InputError, suggestion
+from crfcoref.errors import InputError, ModelError, suggestion
 from crfcoref.formats.sentences import Sentence, document_of
-from crfcoref.model import Model
+from crfcoref.limits import excess
+from crfcoref.model import SHIPPED, Model, find_model
 from crfcoref.pipeline import Options, Pipeline
+from crfcoref.version import VERSION
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Item = str | Sequence[Sequence[str]] | Document
 """A text, its sentences as lists of tokens, or a document."""
+Context = TypeVar("Context")
+OnError = Callable[[InputError], object]
 
 GROUPS = ("syntax", "coref", "discourse")
-BATCH_CHARACTERS = 300_000
+
+
+class Origin(NamedTuple):
+    """How a tagger was loaded, which is all that a worker needs to load it again."""
+
+    model: str
+    stages: tuple[str, ...]
+    linker: str | None
+    signature: int
 
 
 class Tagger:
+    """Threads may share one, and it can be pickled."""
+
     def __init__(
         self, model: Model, *, stages: Iterable[str] | None = None, linker: str | None = None
     ) -> None:
         """`stages` are any of GROUPS; by default, all that the model has. Syntax always runs."""
-        self.model = model
-        groups = _groups(model, stages)
+        self.model, self.stages = model, _groups(model, stages)
         chosen = linkers.linker_named(linker or model.about.get("linker", linkers.DEFAULT))
-        self.pipeline = Pipeline(model, chosen if "coref" in groups else None, "discourse" in groups)
+        self.pipeline = Pipeline(
+            model, chosen if "coref" in self.stages else None, "discourse" in self.stages
+        )
+        self.origin: Origin | None = None
+        self._linker = linker
 
     @classmethod
     def load(
         cls, model: str | Path = "en", *, stages: Iterable[str] | None = None, linker: str | None = None
     ) -> Tagger:
         """Load a shipped model by its name, or a model folder."""
-        return cls(Model.load(model), stages=stages, linker=linker)
+        tagger, folder = cls(Model.load(model), stages=stages, linker=linker), find_model(model)
+        name = folder.name if folder.parent == SHIPPED else str(folder.resolve())
+        tagger.origin = Origin(name, tagger.stages, linker, _signature(folder))
+        _loaded[tagger.origin] = tagger
+        return tagger
 
     def __call__(self, item: Item, **options: Any) -> Document:
-        return self.pipeline.run([_document(item)], Options(**options))[0]
+        return self.run([_document(item)], Options(**options))[0]
 
-    def pipe(self, items: Iterable[Item], **options: Any) -> Iterator[Document]:
-        """Yield a document for each item, in order. Working in batches makes this many times faster."""
-        if isinstance(items, str):
+    def run(self, documents: list[Document], options: Options) -> list[Document]:
+        """Tag one batch. Either all or none of its documents have their own tokens."""
+        return self.pipeline.run(documents, options)
+
+    @overload
+    def pipe(
+        self, items: Iterable[tuple[Item, Context]], *, as_tuples: Literal[True], **options: Any
+    ) -> Iterator[tuple[Document, Context]]: ...
+    @overload
+    def pipe(self, items: Iterable[Item], **options: Any) -> Iterator[Document]: ...
+    def pipe(
+        self,
+        items: Iterable[Any],
+        *,
+        as_tuples: bool = False,
+        executor: Executor | None = None,
+        pending: int | None = None,
+        on_error: OnError | None = None,
+        **options: Any,
+    ) -> Iterator[Any]:
+        """Yield a document for each item, in order. Working in batches makes this many times faster.
+
+        With `as_tuples`, each item and each result is a pair whose second part is the caller's own.
+        An `executor` takes the batches, at most `pending` at a time.
+        An item that cannot be tagged raises InputError, unless `on_error` takes the error. The rest go on.
+        """
+        if isinstance(items, str | Document):
             raise InputError("pipe takes many texts. For one, call the tagger itself.")
-        settings = Options(**options)
-        return (
-            result
-            for batch in _batches(map(_document, items))
-            for result in self.pipeline.run(batch, settings)
+        work = Work(partial(self.run, options=Options(**options)))
+        entries = (_entry(number, item, as_tuples) for number, item in enumerate(items, 1))
+        results = outcomes(
+            work, entries, executor, pending or BATCHES_FOR_EACH_WORKER * (os.cpu_count() or 1)
         )
+        return _delivered(results, as_tuples, on_error)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A loaded tagger travels as its origin: sending the weights would take longer than a batch does."""
+        if self.origin:
+            return _reloaded, (self.origin,)
+        return partial(type(self), stages=self.stages, linker=self._linker), (self.model,)
 
 
-def _groups(model: Model, stages: Iterable[str] | None) -> list[str]:
+_loaded: WeakValueDictionary[Origin, Tagger] = WeakValueDictionary()
+"""A forked worker finds its parent's tagger here, and so shares its memory."""
+
+
+@lru_cache(maxsize=4)
+def _reloaded(origin: Origin) -> Tagger:
+    tagger = _loaded.get(origin) or Tagger.load(origin.model, stages=origin.stages, linker=origin.linker)
+    if tagger.origin != origin:
+        raise ModelError(
+            f"{origin.model}: the model or the release of crfcoref is not the one that this tagger was "
+            "loaded with. Install the same on every worker, and load the tagger again."
+        )
+    return tagger
+
+
+def _signature(folder: Path) -> int:
+    """Tell models and releases apart without reading the weights, whose packed sizes change with them."""
+    sizes = [(path.name, path.stat().st_size) for path in sorted(folder.glob("weights/*"))]
+    return code(repr((VERSION, (folder / "card.json").read_bytes(), sizes)))
+
+
+def _groups(model: Model, stages: Iterable[str] | None) -> tuple[str, ...]:
     if stages is None:
         trained = {
             "coref": "mentions" in model.stages or "linker" in model.about,
             "discourse": "connective" in model.stages,
         }
-        return [group for group in GROUPS if trained.get(group, True)]
-    groups = stages.replace(",", " ").split() if isinstance(stages, str) else list(stages)
+        return tuple(group for group in GROUPS if trained.get(group, True))
+    groups = tuple(stages.replace(",", " ").split() if isinstance(stages, str) else stages)
     for group in groups:
         if group not in GROUPS:
             raise InputError(
@@ -69,29 +149,43 @@ def _groups(model: Model, stages: Iterable[str] | None) -> list[str]:
 
 
 def _document(item: Item) -> Document:
-    if isinstance(item, Document):
-        return item
-    if isinstance(item, str):
-        return Document(item)
-    if not isinstance(item, list | tuple) or not all(
+    if isinstance(item, str | Document):
+        document = Document(item) if isinstance(item, str) else item
+    elif isinstance(item, list | tuple) and all(
         isinstance(words, list | tuple) and all(isinstance(word, str) and word for word in words)
         for words in item
     ):
-        raise InputError("expected a string, a Document, or a list of sentences that are lists of tokens.")
-    return document_of([Sentence(list(words)) for words in item if words], "")
+        document = document_of([Sentence(list(words)) for words in item if words], "")
+    else:
+        raise InputError(
+            "expected a string, a Document, or a list of sentences that are lists of tokens, "
+            f"not {type(item).__name__} {item!r:.40}"
+        )
+    if cause := excess(document):
+        raise InputError(cause)
+    return document
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    size = 0
-    for document in documents:
-        if batch and (document.tokens is None) != (batch[0].tokens is None):
-            yield batch
-            batch, size = [], 0
-        batch.append(document)
-        size += len(document.text) + 20
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _entry(number: int, item: Any, as_tuples: bool) -> Entry:
+    if as_tuples and not (isinstance(item, list | tuple) and len(item) == 2):
+        raise InputError(f"item {number}: as_tuples needs pairs of a text and its context.")
+    item, context = item if as_tuples else (item, None)
+    name = f'document "{item.id}"' if isinstance(item, Document) and item.id else f"item {number}"
+    try:
+        return Entry(number, _document(item), (name, context))
+    except InputError as error:
+        return Entry(number, error, (name, context))
+
+
+def _delivered(
+    results: Iterable[tuple[Entry, Any]], as_tuples: bool, on_error: OnError | None
+) -> Iterator[Any]:
+    for entry, result in results:
+        name, context = entry.context
+        if isinstance(result, InputError):
+            error = InputError(f"{name}: {result}")
+            if on_error is None:
+                raise error from result.__cause__
+            on_error(error)
+        else:
+            yield (result, context) if as_tuples else result

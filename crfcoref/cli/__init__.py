@@ -11,8 +11,9 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from crfcoref.cli import convert, corpus, score, tag, train
+from crfcoref.cli import convert, corpus, link, review, score, tag, train
 from crfcoref.errors import CrfcorefError
+from crfcoref.version import VERSION
 from crfcoref.view.terminal import printable
 
 app = typer.Typer(
@@ -27,6 +28,9 @@ app.command()(tag.resolve)
 app.command()(train.train)
 app.command()(score.score)
 app.command()(convert.convert)
+app.command()(link.link)
+app.command()(review.review)
+app.command()(review.agree)
 app.add_typer(corpus.app, name="corpus")
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -34,9 +38,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"crfcoref {version('crfcoref')}")
+        print(f"crfcoref {VERSION}")
         raise typer.Exit
 
 
@@ -51,7 +53,7 @@ def _root(
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        _say(f"warning: {record.getMessage()}" if record.levelno >= logging.WARNING else record.getMessage())
+        _say(f"{record.levelname.lower()}: " * (record.levelno >= logging.WARNING) + record.getMessage())
 
 
 def _say(message: str) -> None:

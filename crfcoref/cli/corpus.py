@@ -70,15 +70,17 @@ def stats(
     manifest: Manifest = None,
 ) -> None:
     """Count the documents, tokens and annotations of corpora, taken together."""
+    from crfcoref.crossdoc.statistics import LinkStatistics
     from crfcoref.scoring.statistics import corpus_statistics
+    from crfcoref.view.links import statistics_report
 
     places = [_place(corpus, root, manifest) for corpus in corpora]
-    options = ReadOptions(encoding, raw=raw)
-    counts = corpus_statistics(
-        document for path, format in places for document in read(path, from_ or format, options)
-    )
+    options, links = ReadOptions(encoding, raw=raw), LinkStatistics()
+    documents = (document for path, format in places for document in read(path, from_ or format, options))
+    counts, linked = corpus_statistics(links.counted(documents)), links.report()
     rows = [(name, f"{count:,}") for name, count in counts.items() if count or name == "documents"]
-    print(json.dumps(counts) if as_json else printable(table(rows)))
+    report = {**counts, "links": linked} if linked else counts
+    print(json.dumps(report) if as_json else printable(table(rows) + statistics_report(linked)))
 
 
 def _place(name: str, root: Path | None, manifest: Path | None) -> tuple[Path, str | None]:

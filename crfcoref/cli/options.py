@@ -30,7 +30,7 @@ Encoding = Annotated[str, Option(metavar="NAME", help="The input's encoding. Out
 TextField = Annotated[str, Option(metavar="NAME", help="The JSON field or CSV column that holds the text.")]
 IdField = Annotated[str, Option(metavar="NAME", help="The JSON field or CSV column that holds the id.")]
 Raw = Annotated[
-    Path | None, Option(metavar="PATH", help="The raw text of PDTB pipe files: a file or a folder.")
+    Path | None, Option(metavar="PATH", help="The texts of PDTB pipe files or CDC XML: a file or a folder.")
 ]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -26,6 +26,11 @@ class Zeros(str, Enum):
     position = "position"
 
 
+class Across(str, Enum):
+    references = "references"
+    mentions = "mentions"
+
+
 def score(
     key: Annotated[Path, Argument(metavar="KEY", help="The gold annotations: a file or a folder.")],
     response: Annotated[Path, Argument(metavar="RESPONSE", help="A system's output, in any format.")],
@@ -40,6 +45,9 @@ def score(
     resamples: Annotated[int, Option(min=1, help="For intervals and tests.")] = 1000,
     seed: Annotated[int, Option(min=0, help="For intervals and tests.")] = 0,
     errors: Annotated[bool, Option("--errors", help="List the missed and wrong links.")] = False,
+    across: Annotated[
+        Across | None, Option(help="Score entity ids across documents: of named chains, or every mention.")
+    ] = None,
     as_json: AsJson = False,
     from_: From = None,
     response_from: Annotated[
@@ -66,6 +74,11 @@ def score(
         raise InputError(f"{key}: the key has no documents")
     texts = {document.id: document.text for document in gold}
     predicted = read_response(response)
+    if across or key.suffix == ".xml":
+        if bootstrap or compare or errors:
+            raise InputError("scores across documents take no --bootstrap, --compare or --errors")
+        _score_links(gold, predicted, across or Across.references, as_json)
+        return
     scores = scoring.score(gold, predicted, settings)
     intervals = scores.intervals(resamples, seed) if bootstrap else {}
     report, sections = scores.as_dict(), [view.scores_report(scores, intervals)]
@@ -85,3 +98,11 @@ def score(
         report["errors"] = list(map(asdict, found))
         sections.append(view.errors_report(found))
     print(json.dumps(report) if as_json else printable("\n\n".join(sections)), flush=True)
+
+
+def _score_links(gold: list[Document], predicted: list[Document], unit: Across, as_json: bool) -> None:
+    from crfcoref.scoring.links import score_links
+    from crfcoref.view.links import links_report
+
+    figures = score_links(gold, predicted, unit.value)
+    print(json.dumps(figures) if as_json else links_report(figures, unit.value), flush=True)

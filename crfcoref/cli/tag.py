@@ -1,19 +1,23 @@
 """`crfcoref tag` and `crfcoref resolve`."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
-from crfcoref.cli.streams import STANDARD_OUTPUT, VIEW, Destination, input_files, read_all, to_terminal
+from crfcoref.cli.runs import run
+from crfcoref.cli.sequence import tag_columns
+from crfcoref.cli.streams import STANDARD_OUTPUT, VIEW, Destination, input_files, to_terminal
+from crfcoref.coref.cast import read_cast
 from crfcoref.document import REWRITE_THRESHOLD, Document
 from crfcoref.errors import InputError
 from crfcoref.formats import FORMATS, ReadOptions, format_of, jsonl, text
+from crfcoref.pipeline import Options
+from crfcoref.tagger import Tagger
 
 
 class Origin(str, Enum):
@@ -27,6 +31,10 @@ Linker = Annotated[str | None, Option(metavar="NAME", help="The method that link
 Cast = Annotated[Path | None, Option(metavar="FILE", help="Known characters: names, aliases and genders.")]
 Syntax = Annotated[Origin, Option(help="Predict tags and trees, or use those in the input.")]
 Mentions = Annotated[Origin, Option(help="Find the mentions, or link those in the input.")]
+Jobs = Annotated[
+    int, Option("--jobs", "-j", min=0, max=256, metavar="N", help="Processes; 0 for one a core.")
+]
+Resume = Annotated[bool, Option("--resume", help="Go on from where the same command stopped.")]
 
 
 def tag(
@@ -48,28 +56,36 @@ def tag(
     id_field: IdField = "id",
     encoding: Encoding = "utf-8",
     raw: Raw = None,
+    jobs: Jobs = 1,
+    resume: Resume = False,
     quiet: Quiet = False,
 ) -> None:
     """Find pronouns' antecedents and coreference chains.
 
     A terminal gets a readable view, and a pipe JSON Lines.
     """
+    if model and _is_labeller(model):
+        tag_columns(model, inputs, output, to, encoding)
+        return
     if not to and (to_terminal(output) or format_of(Path(output)) is FORMATS["text"]):
         to = VIEW
     destination = Destination(output, to, quiet=quiet)
-    options = ReadOptions(encoding, text_field, id_field, foreign_fields=mentions is Origin.predict, raw=raw)
-    documents = read_all(input_files(inputs, from_, options, output))
-    names = None if stages is None else stages.replace(",", " ").split()
-    tagged = _tagged(documents, model or lang, names, linker, cast, syntax, mentions)
+    if destination.format.output == "corpus":
+        raise InputError(f"{destination.format.name} holds links across documents. Use crfcoref link.")
+    reading = ReadOptions(encoding, text_field, id_field, foreign_fields=mentions is Origin.predict, raw=raw)
+    files = input_files(inputs, from_, reading, output)
+    options = _options(syntax, mentions, cast)
+    tagger = Tagger.load(model or lang, stages=stages, linker=linker)
     with_tokens = tokens and destination.format is FORMATS["jsonl"]
-    destination.write(tagged, partial(jsonl.render, with_tokens=True) if with_tokens else None)
+    render = partial(jsonl.render, with_tokens=True) if with_tokens else None
+    run(files, tagger, options, destination, render, jobs=jobs, resume=resume)
 
 
 def resolve(
     inputs: Inputs = None,
     output: Output = STANDARD_OUTPUT,
     from_: From = None,
-    to: Annotated[str | None, Option("--to", metavar="FORMAT", help="text, or jsonl with the edits.")] = None,
+    to: Annotated[str | None, Option("--to", metavar="FORMAT", help="text, jsonl or csv.")] = None,
     threshold: Annotated[
         float, Option(min=0.0, max=1.0, help="Leave a pronoun alone below this confidence.")
     ] = REWRITE_THRESHOLD,
@@ -82,43 +98,36 @@ def resolve(
     text_field: TextField = "text",
     id_field: IdField = "id",
     encoding: Encoding = "utf-8",
+    jobs: Jobs = 1,
+    resume: Resume = False,
     quiet: Quiet = False,
 ) -> None:
     """Rewrite text with pronouns replaced by their referents.
 
     Plain text gives plain text. Other input gives JSON Lines, with each edit.
     """
-    options = ReadOptions(encoding, text_field, id_field, foreign_fields=mentions is Origin.predict)
-    files = input_files(inputs, from_, options, output)
+    reading = ReadOptions(encoding, text_field, id_field, foreign_fields=mentions is Origin.predict)
+    files = input_files(inputs, from_, reading, output)
     plain = all(format is FORMATS["text"] for _, format in files)
     destination = Destination(output, to, default="text" if plain else "jsonl", quiet=quiet)
-    if to == VIEW or destination.format.name not in ("text", "jsonl"):
-        raise InputError(
-            f"resolve writes text or jsonl. For {to or destination.format.name}, use crfcoref tag."
-        )
-
-    def render(document: Document, number: int) -> str:
-        if destination.format is FORMATS["jsonl"]:
-            return jsonl.render_resolved(document, threshold)
-        return text.render(replace(document, text=document.resolved(threshold=threshold)), number)
-
-    destination.write(_tagged(read_all(files), model or lang, None, linker, cast, syntax, mentions), render)
+    if to == VIEW or destination.format.name not in ("text", "jsonl", "csv"):
+        name = to or destination.format.name
+        raise InputError(f"resolve writes text, jsonl or csv. For {name}, use crfcoref tag.")
+    options = _options(syntax, mentions, cast)
+    tagger = Tagger.load(model or lang, stages=["coref"], linker=linker)
+    render = _resolved_text if destination.format is FORMATS["text"] else jsonl.render_resolved
+    run(files, tagger, options, destination, partial(render, threshold=threshold), jobs=jobs, resume=resume)
 
 
-def _tagged(
-    documents: Iterator[Document],
-    model: str,
-    stages: list[str] | None,
-    linker: str | None,
-    cast: Path | None,
-    syntax: Origin,
-    mentions: Origin,
-) -> Iterator[Document]:
-    from crfcoref.tagger import Tagger
+def _is_labeller(model: str) -> bool:
+    from crfcoref.sequence.labeller import is_labeller
 
-    options: dict[str, Any] = {"syntax": syntax.value, "mentions": mentions.value}
-    if cast:
-        from crfcoref.coref.cast import read_cast
+    return is_labeller(model)
 
-        options["cast"] = read_cast(cast)
-    return Tagger.load(model, stages=stages, linker=linker).pipe(documents, **options)
+
+def _options(syntax: Origin, mentions: Origin, cast: Path | None) -> Options:
+    return Options(syntax.value, mentions.value, read_cast(cast) if cast else ())
+
+
+def _resolved_text(document: Document, number: int, *, threshold: float) -> str:
+    return text.render(replace(document, text=document.resolved(threshold=threshold)), number)

@@ -32,7 +32,7 @@ def scores_report(scores: Scores, intervals: Mapping[str, Interval]) -> str:
     rows = [["", *(part.replace("f1", "F1") for part in parts), "95% interval" * bool(intervals)]]
     for metric, figures in scores.figures.items():
         values = [_percent(figures[part]) if part in figures else "" for part in parts]
-        rows.append([_title(metric), *values, _range(intervals[metric]) if intervals else ""])
+        rows.append([title(metric), *values, _range(intervals[metric]) if intervals else ""])
     sections = [f"{len(scores.ids)} document(s); {scores.settings}", table(rows)]
     if "gap" in scores.figures:
         sections.append(f"GAP bias (feminine over masculine F1): {scores['gap']['bias']:.2f}")
@@ -48,7 +48,7 @@ def comparison_report(first: Scores, second: Scores, differences: Mapping[str, D
         values = [_percent(scores[metric][headline(metric)]) for scores in (first, second)]
         rows.append(
             [
-                _title(metric),
+                title(metric),
                 *values,
                 f"{100 * found.difference:+.2f}",
                 _range(found.interval),
@@ -75,7 +75,7 @@ def errors_report(errors: Sequence[LinkError]) -> str:
     return "\n".join([table(rows, text_columns=2), "", *details]) if errors else "No missed or wrong links."
 
 
-def _title(metric: str) -> str:
+def title(metric: str) -> str:
     return _TITLES.get(metric, metric.capitalize())
 
 

@@ -128,6 +128,14 @@ def test_jsonl_keeps_everything(document, note):
 
 
 @quick
+@given(documents(discontinuous=True), st.text(st.characters(exclude_categories=["Cc", "Cs"]) | st.just("\r")))
+def test_csv_keeps_text_fields_chains_and_relations(document, note):
+    document.fields = {"note": note}
+    found = reread(document, "csv")
+    assert replace(found, layout=None) == replace(document, tokens=None)
+
+
+@quick
 @given(documents(discontinuous=True))
 def test_conllu_keeps_text_syntax_chains_and_relations(document):
     found = reread(document, "conllu")
