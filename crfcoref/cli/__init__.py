@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from crfcoref.cli import convert, corpus, link, review, score, tag, train
+from crfcoref.cli import convert, corpus, discourse, link, review, score, tag, train
 from crfcoref.errors import CrfcorefError
 from crfcoref.version import VERSION
 from crfcoref.view.terminal import printable
@@ -27,6 +27,7 @@ app.command()(tag.tag)
 app.command()(tag.resolve)
 app.command()(train.train)
 app.command()(score.score)
+app.command()(discourse.score_discourse)
 app.command()(convert.convert)
 app.command()(link.link)
 app.command()(review.review)

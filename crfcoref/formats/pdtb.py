@@ -15,6 +15,7 @@ from crfcoref.errors import InputError
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.source import STANDARD_STREAM, Source
 from crfcoref.formats.standoff import countings
+from crfcoref.formats.treebank import tokens_for
 
 Offsets = tuple[int, int]
 
@@ -62,7 +63,7 @@ def read(source: Source) -> Iterator[Document]:
     entries = [_entry(row, source, line) for line, row in rows.items()]
     text = min(countings(raw), key=lambda text: len(_misfits(entries, text)))
     _check_fit(entries, text, source, raw)
-    document = Document(text, source.stem)
+    document = Document(text, source.stem, tokens_for(raw, text))
     for entry in entries:
         connective, arg1, arg2 = ([document.span(*pair) for pair in pairs] for pairs in entry.offsets)
         sense, *others = entry.senses or [""]

@@ -43,8 +43,10 @@ Figures = dict[str, dict[str, float]]
 ORDER = (
     *("mentions", "muc", "bcub", "ceafm", "ceafe", "blanc", "lea", "conll"),
     *("anaphoricity", "antecedent", "referent", "gap", "gap_feminine", "gap_masculine"),
-    *("entities", "connectives", "quotations"),
+    *("entities", "quotations", "connectives", "sense1", "sense2", "arg1", "arg2", "both_args", "relation"),
+    *("arg1_partial", "arg2_partial", "both_args_partial", "arg1_same", "arg1_previous", "arg1_farther"),
 )
+_ACCURACIES = ("antecedent", "sense1", "sense2")
 _CONFUSIONS = ("anaphoricity", "gap_feminine", "gap_masculine")
 
 
@@ -56,8 +58,7 @@ def figures(totals: Mapping[str, Floats]) -> dict[str, dict[str, Floats]]:
     if "muc" in totals:
         found["conll"] = {"f1": (found["muc"]["f1"] + found["bcub"]["f1"] + found["ceafe"]["f1"]) / 3}
         found["blanc"] = _blanc(totals["links"], totals["non_links"])
-    if "antecedent" in totals:
-        found["antecedent"] = {"accuracy": found["antecedent"]["recall"]}
+    found |= {name: {"accuracy": found[name]["recall"]} for name in _ACCURACIES if name in totals}
     if "gap_feminine" in totals:
         bias = _ratio(found["gap_feminine"]["f1"], found["gap_masculine"]["f1"])
         found["gap"] = _classification(totals["gap_feminine"] + totals["gap_masculine"]) | {"bias": bias}
@@ -72,7 +73,7 @@ def plain_figures(totals: Mapping[str, Floats]) -> Figures:
 
 def headline(metric: str) -> str:
     """Return the figure that stands for a metric in intervals and tests."""
-    return "accuracy" if metric in ("anaphoricity", "antecedent") else "f1"
+    return "accuracy" if metric in ("anaphoricity", *_ACCURACIES) else "f1"
 
 
 def _rank(metric: str) -> tuple[int, str]:

@@ -20,6 +20,7 @@ from crfcoref.scoring.matching import matched_chains
 from crfcoref.scoring.metrics import count_clusters
 from crfcoref.scoring.pairing import Corpus, pair_documents
 from crfcoref.scoring.pronouns import count_pronouns
+from crfcoref.scoring.relations import count_relations
 from crfcoref.scoring.settings import Settings
 from crfcoref.scoring.spans import SPAN_KINDS, count_spans
 
@@ -107,6 +108,8 @@ def score(
         ):
             for row, tally in zip(rows, tallies, strict=True):
                 row[name] = tally
+    if not has_chains or any(response.relations for _, response in pairs):
+        rows = [row | counts for row, counts in zip(rows, count_relations(pairs), strict=True)]
     if not any(rows):
         raise InputError(
             f"{locate(pairs[0][0])}: the key has no chains or spans to score. "

@@ -1,4 +1,4 @@
-"""Exact match of spans: named entities with their types, explicit connectives, and quotations."""
+"""Exact match of spans: named entities with their types, and quotations."""
 
 from __future__ import annotations
 
@@ -9,11 +9,6 @@ from crfcoref.scoring.figures import Tally
 
 SPAN_KINDS: dict[str, Callable[[Document], set[Hashable]]] = {
     "entities": lambda document: {(entity.start, entity.end, entity.type) for entity in document.entities},
-    "connectives": lambda document: {
-        tuple((span.start, span.end) for span in relation.connective)
-        for relation in document.relations
-        if relation.type == "Explicit" and relation.connective
-    },
     "quotations": lambda document: {(quotation.start, quotation.end) for quotation in document.quotations},
 }
 

@@ -22,6 +22,15 @@ _TITLES = {
     "gap": "GAP",
     "gap_feminine": "GAP, feminine",
     "gap_masculine": "GAP, masculine",
+    "sense1": "Sense, level 1",
+    "sense2": "Sense, level 2",
+    "both_args": "Both arguments",
+    "arg1_partial": "Arg1, partial",
+    "arg2_partial": "Arg2, partial",
+    "both_args_partial": "Both, partial",
+    "arg1_same": "Arg1, same sentence",
+    "arg1_previous": "Arg1, sentence before",
+    "arg1_farther": "Arg1, farther",
 }
 _PARTS = ("recall", "precision", "f1", "accuracy")
 _DISTANCES = {0: "0", 1: "1", 2: "2", 3: "3-5", 6: "6+"}
