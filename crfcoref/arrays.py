@@ -86,6 +86,12 @@ def logit(probabilities: Floats) -> Floats:
     return np.log((probabilities + 1e-3) / (np.maximum(1 - probabilities, 0) + 1e-3))
 
 
+def is_among(values: Ints, known: Ints) -> Bools:
+    """Mark the values that are in `known`. For a few known ones this is far quicker than `np.isin`."""
+    known = np.sort(known)
+    return known.take(known.searchsorted(values), mode="clip") == values if len(known) else values != values
+
+
 def sums_by(groups: Ints, values: Array, size: int = 0) -> Floats:
     """Return the sum of each group's values, for at least `size` groups."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crfcoref.arrays import Array, Bools, Ints, changes, last_marked, pick, ranges
+from crfcoref.coref.empty import CERTAIN
 from crfcoref.coref.mentions import Mentions
 
 _NEAR_PRONOUN = 16
@@ -120,7 +121,7 @@ def pronoun_candidates(mentions: Mentions) -> Candidates:
         pronouns = third & ~plural & (stated == gender)
         fitting = phrase & ~mentions.coordinated & (~plural | named) & animate & (stated != 3 - gender)
         parts += _near_and_ahead(mentions, pronouns, pronouns, fitting)
-    neuter = third & ~plural & (stated == 0)
+    neuter = third & ~plural & (stated == 0) & ~mentions.construction.among(*CERTAIN)
     things = phrase & (~plural | named | mentions.coordinated) & (stated == 0)
     parts += _near_and_ahead(mentions, neuter, neuter | demonstrative | (third & plural), things)
     many = phrase & ~individual & (plural | nature.among("person", "group", "animal", "place", "name", "-"))

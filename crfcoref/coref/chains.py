@@ -8,6 +8,7 @@ from crfcoref.arrays import (
     Bools,
     Ints,
     bucket,
+    changes,
     counts_before,
     last_marked,
     next_marked,
@@ -139,6 +140,28 @@ class ChainPairs(Pairs):
         ]
         gap = sentence[np.append(chains.members, 0)[places]] - sentence[self.anaphor]
         return np.where(places < chains.starts[self.chain + 1], bucket(gap, 1, 2, 4), -1)
+
+    @column
+    def chain_opens(self) -> Ints:
+        """How many sentences of the text come before the chain's first mention, in steps."""
+        return self.mentions.sentences_in[self.chains.members[self.chains.starts[self.chain]]]
+
+    @column
+    def chain_weight(self) -> Ints:
+        """Its size beside that of the largest chain among the anaphor's candidates, in steps."""
+        sizes, opens = self.chains.sizes[self.chain], changes(self.anaphor)
+        largest = np.maximum.reduceat(sizes, opens.nonzero()[0])[opens.cumsum() - 1]
+        return np.where(largest > 1, bucket(sizes / largest, 0.1, 0.3, 0.6, 1), -1)
+
+    @column
+    def chain_animacy(self) -> Ints:
+        """The sum of: 1 if it is ever a subject, 2 if ever a possessor, 4 if ever a location."""
+        mentions = self.mentions
+        located = pick(self.tokens.word_class.among("locative"), self.tokens.case[mentions.heads])
+        marks = (mentions.is_subject, mentions.role.among("possessor"), located)
+        return np.sum([(self.chains.totals(mark) > 0) << bit for bit, mark in enumerate(marks)], axis=0)[
+            self.chain
+        ]
 
     @column
     def is_latest(self) -> Bools:

@@ -54,7 +54,7 @@ class Contenders(ChainPairs):
         order = keys.argsort(kind="stable")
         group = changes(keys[order]).cumsum() - 1
         leaders = order[best_in_groups(first_pass.scores[order], group)]
-        direct = np.zeros(len(found))
+        direct: Floats = np.zeros(len(found))
         phrases = mentions.is_phrase[found.antecedents]
         direct[phrases] = first_pass[phrases].probabilities
         mass, direct = (sums_by(group, values[order]) for values in (first_pass.probabilities, direct))

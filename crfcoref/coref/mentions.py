@@ -19,6 +19,7 @@ from crfcoref.arrays import (
     rank_in_run,
 )
 from crfcoref.coref.cast import GENDERS, Character
+from crfcoref.coref.empty import constructions
 from crfcoref.coref.names import Names
 from crfcoref.coref.phrases import Phrases
 from crfcoref.coref.voices import Voices
@@ -130,6 +131,22 @@ class Mentions(Table):
         return self._head_or_apposed(self.phrases.is_proper)
 
     @anchor("tokens")
+    def given_name(self) -> Ints:
+        """The first word of its name after any titles."""
+        return self.names.first
+
+    @anchor("tokens")
+    def predicate(self) -> Ints:
+        """The noun or adjective that it is said to be."""
+        tokens, parents = self.tokens, self.tokens.heads[self.heads]
+        return np.where(self.is_subject & pick(~tokens.is_verb, parents), parents, -1)
+
+    @anchor("tokens")
+    def opener(self) -> Ints:
+        """The first token of its sentence."""
+        return self.heads - self.tokens.rows_before[self.heads]
+
+    @anchor("tokens")
     def noun(self) -> Ints:
         """The common noun that describes it: its own head, or one in apposition."""
         return self._head_or_apposed(self.tokens.category.among("NOUN"))
@@ -214,6 +231,12 @@ class Mentions(Table):
     def is_anaphor(self) -> Bools:
         """Whether it is a pronoun whose antecedent the tournament chooses."""
         return self.is_third | self.kind.among("demonstrative")
+
+    @column
+    def construction(self) -> Labels:
+        """What an "it" may be the empty subject of: weather, extraposed, cleft and so on, or "-"."""
+        neuter = self._from_table("gender").among("neuter") & ~self.form.among("possessive", "reflexive")
+        return constructions(self.tokens, self.heads, neuter)
 
     @lazy
     def is_speaking(self) -> Bools:

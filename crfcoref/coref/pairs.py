@@ -6,7 +6,18 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Array, Bools, Ints, bucket, changes, counts_before, last_marked, pick, rank_in_run
+from crfcoref.arrays import (
+    Array,
+    Bools,
+    Ints,
+    bucket,
+    changes,
+    counts_before,
+    is_among,
+    last_marked,
+    pick,
+    rank_in_run,
+)
 from crfcoref.coref.candidates import Candidates
 from crfcoref.coref.mentions import Mentions
 from crfcoref.crf.labels import Labels
@@ -179,6 +190,40 @@ class Pairs(Table):
     def same_determiner(self) -> Bools:
         """Whether they have the same determiner or possessor."""
         return self.same(pick(self.tokens.lower, self.mentions.determiner))
+
+    @column
+    def predicate_match(self) -> Labels:
+        """How what the anaphor is said to be fits the candidate: lemma, concept, noun_class or no."""
+        tokens, mentions = self.tokens, self.mentions
+        nominal = pick(tokens.category.among("NOUN", "PROPN"), mentions.predicate)
+        ours = np.where(nominal, mentions.predicate, -1)[self.anaphor]
+        theirs = np.where(mentions.noun >= 0, mentions.noun, mentions.heads)[self.candidate]
+        ways = {name: getattr(tokens, name) for name in ("lemma", "concept", "noun_class")}
+        matches = {
+            name: (values[ours] == values[theirs]) & (values[ours] != 0) for name, values in ways.items()
+        }
+        return Labels.select("no", none=ours < 0, **matches)
+
+    @column
+    def attested(self) -> Bools:
+        """Whether the candidate's head stands in the anaphor's role and governor elsewhere in the text."""
+        mentions = self.mentions
+        slot = (
+            pick(self.tokens.lemma, self.tokens.heads[mentions.heads]) * 2
+            + mentions.is_subject
+            + mentions.document * 2
+        )
+        return is_among(
+            slot[self.anaphor] + mentions.key[self.candidate], (slot + mentions.key)[mentions.is_phrase]
+        )
+
+    @column
+    def same_tense(self) -> Bools:
+        """Whether the first verbs of their clauses have one tag."""
+        tokens, verb = self.tokens, self.mentions.verb
+        return self.same(
+            tokens.tag.codes[np.where(tokens.auxiliary[verb] >= 0, tokens.auxiliary[verb], verb)]
+        )
 
     @column
     def same_role(self) -> Bools:

@@ -121,6 +121,7 @@ class Phrases:
         headless = category.among("NUM", "DET", "ADJ") & tokens.relation.among(*_ARGUMENTS)
         headless &= ~tokens.relation.among("root", "conj") | category.among("NUM") | (self.determiner >= 0)
         headless &= ~pick(tokens.deprel.among("acl:relcl"), tokens.heads) | ~category.among("DET")
+        headless &= ~tokens.word_class.among("relative")
         nominal = (noun | headless | self.is_proper) & (self.owner == self.rows)
         return nominal | self.is_pronoun | self.is_demonstrative
 

@@ -14,6 +14,7 @@ from crfcoref.coref.chains import ChainPairs, Chains
 from crfcoref.coref.confidence import Referents, Results
 from crfcoref.coref.contenders import Contenders, Pronouns
 from crfcoref.coref.detection import find_mentions, given_mentions, possible_mentions
+from crfcoref.coref.empty import CERTAIN
 from crfcoref.coref.mentions import Mentions
 from crfcoref.coref.pairs import Pairs
 from crfcoref.coref.participants import ParticipantPairs
@@ -97,7 +98,7 @@ class Resolution:
         """For each mention, the probability that it is a pronoun with an antecedent."""
         found = np.zeros(self.mentions.size)
         found[self.pronouns.pronoun] = self.model["anaphoricity"].probability(self.pronouns, "anaphoric")
-        return found
+        return found * ~self.mentions.construction.among(*CERTAIN)
 
     @lazy
     def contenders(self) -> Contenders:

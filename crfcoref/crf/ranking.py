@@ -7,6 +7,7 @@ import numpy as np
 from crfcoref.arrays import Bools, Floats, Ints, changes
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.examples import Examples
+from crfcoref.crf.tuning import before_fitting
 
 _NEGLIGIBLE = 0.01
 
@@ -28,6 +29,8 @@ def train_ranker(
     from scipy.optimize import minimize
     from scipy.sparse import csr_array
 
+    settings = before_fitting(examples, right)
+    l2, iterations = max(settings.get("l2", l2), 1e-6), settings.get("iterations", iterations)
     size, width = examples.numbers.shape
     counts = csr_array(
         (np.ones(size * width, np.float32), examples.numbers.reshape(-1), np.arange(size + 1) * width),
@@ -59,7 +62,7 @@ def train_ranker(
         everything, expected = partition(scores if costs is None else scores + costs, np.zeros(len(firsts)))
         truth, wanted = partition(np.where(right, scores, -np.inf), np.where(none_is_right, 0, -np.inf))
         gradient = totals(expected - wanted, examples.reals) + l2 * weights
-        return everything - truth + l2 / 2 * (weights @ weights), gradient * scale
+        return everything - truth + l2 / 2 * float(weights @ weights), gradient * scale
 
     options = {"maxiter": iterations, "maxcor": 6}
     weights = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options).x * scale

@@ -16,8 +16,9 @@ from crfcoref.model import Model
 from crfcoref.syntax.batch import Batch, Segments
 from crfcoref.syntax.parser import attach
 from crfcoref.syntax.segmenter import split_sentences, split_tokens
+from crfcoref.syntax.tagging import tag
 from crfcoref.syntax.trees import Attached, Parsed
-from crfcoref.syntax.words import Tagged, Words
+from crfcoref.syntax.words import Tagged
 
 ENTITY_CODEC = Codec("BIO")
 PART_SIZE = 50_000
@@ -31,12 +32,6 @@ def segment(documents: Sequence[Document], model: Model) -> Segments:
     if len(given) == len(documents):
         return Segments.given(batch, given, model)
     return split_sentences(split_tokens(batch, model), model)
-
-
-def tag(segments: Segments, model: Model) -> Labels:
-    # Each token's likeliest tag needs only matrix products, which are far quicker than Viterbi's maxima.
-    crf = model["tags"]
-    return Labels(crf.labels, crf.marginals(Words(segments)).argmax(1))
 
 
 def find_entities(tokens: Tagged, model: Model) -> Spans:

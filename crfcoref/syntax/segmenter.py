@@ -1,20 +1,28 @@
-"""Tokens and sentences. A pattern cuts the text into pieces, and two classifiers settle the doubtful gaps."""
+"""Tokens and sentences. A pattern cuts the text into pieces, and two stages settle the doubtful gaps.
+
+Where the templates of `tokens` have a "B" line, that stage labels every piece by the span codec. This is for
+scripts that put no spaces between words.
+"""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from operator import add
 from typing import ClassVar
 
 import numpy as np
 
 from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked
-from crfcoref.crf.table import Table, anchor, column
+from crfcoref.crf.labels import codes
+from crfcoref.crf.spans import Codec
+from crfcoref.crf.table import Table, anchor, column, lazy
 from crfcoref.model import Model
 from crfcoref.syntax.batch import Batch, Segments, run_lengths
 from crfcoref.syntax.words import Words
 
 LONGEST_SENTENCE = 200
 """A run of text with no sentence end is cut after this many tokens."""
+WORD_CODEC = Codec("BIOES")
 
 
 class Gaps(Table):
@@ -23,10 +31,13 @@ class Gaps(Table):
     targets: ClassVar = {"words": Words}
     default_anchor = "after"
 
-    def __init__(self, words: Words, doubtful: Bools) -> None:
-        self.words = words
-        self._rows = (doubtful & (words.rows_before > 0)).nonzero()[0]
-        super().__init__(len(self._rows))
+    def __init__(self, words: Words, rows: Ints, lengths: Ints | None = None) -> None:
+        self.words, self._rows = words, rows
+        super().__init__(len(rows), lengths)
+
+    @classmethod
+    def where(cls, words: Words, doubtful: Bools) -> Gaps:
+        return cls(words, (doubtful & (words.rows_before > 0)).nonzero()[0])
 
     @anchor("words")
     def after(self) -> Ints:
@@ -50,6 +61,49 @@ class Gaps(Table):
         """The number of tokens left in the paragraph, in steps."""
         return bucket(self.words.rows_after[self.after], 1, 2, 4)
 
+    @lazy
+    def _entries(self) -> dict[int, Ints]:
+        """By length, the lexicon's row for the word that so many pieces after the gap would make."""
+        vocabulary, entries = self.words.vocabulary, {}
+        joined = pieces = np.array(vocabulary.lower, object)[self.words.ids].tolist()
+        for length in (2, 3, 4):
+            joined = list(map(add, joined, [*pieces[length - 1 :], *[" "] * length]))
+            entries[length] = vocabulary.lexicon.rows(codes(joined))[self.after]
+        return entries
+
+    def _ahead(self, length: int, name: str) -> Ints:
+        return self.words.vocabulary.lexicon.values(name, self._entries[length])
+
+    @column
+    def known2(self) -> Ints:
+        """How common a word the next two pieces make, in steps; 0 if the lexicon has none."""
+        return self._ahead(2, "commonness")
+
+    @column
+    def known3(self) -> Ints:
+        """The same for three pieces."""
+        return self._ahead(3, "commonness")
+
+    @column
+    def known4(self) -> Ints:
+        """The same for four pieces."""
+        return self._ahead(4, "commonness")
+
+    @column
+    def readings2(self) -> Ints:
+        """The lexicon's part of speech for the word that the next two pieces make."""
+        return self._ahead(2, "readings")
+
+    @column
+    def readings3(self) -> Ints:
+        """The same for three pieces."""
+        return self._ahead(3, "readings")
+
+    @column
+    def family2(self) -> Ints:
+        """The large group of words that those two pieces are used like."""
+        return self._ahead(2, "family")
+
 
 def pieces_of(batch: Batch, model: Model) -> Segments:
     parts = model.language.pieces.split(batch.text)  # gap, piece, gap, ..., gap
@@ -60,7 +114,20 @@ def pieces_of(batch: Batch, model: Model) -> Segments:
 def token_gaps(pieces: Segments) -> Gaps:
     """The places where two pieces touch."""
     words = Words(pieces)
-    return Gaps(words, ~words.spaced)
+    return Gaps.where(words, ~words.spaced)
+
+
+def piece_runs(pieces: Segments) -> Gaps:
+    """The place before every piece, in runs that no word can cross: from one space or mark to the next."""
+    words, rows = Words(pieces), np.arange(len(pieces))
+    mark, caseless = words.casing.among("symbol"), words.casing.among("caseless")
+    opens = words.spaced | (mark & np.roll(caseless, 1)) | (caseless & np.roll(mark, 1))
+    return Gaps(words, rows, _bounded_runs(opens))
+
+
+def _bounded_runs(opens: Bools) -> Ints:
+    opens = (np.arange(len(opens)) - last_marked(opens)) % LONGEST_SENTENCE == 0
+    return run_lengths(opens.nonzero()[0], len(opens))
 
 
 def sentence_gaps(tokens: Segments) -> Gaps:
@@ -68,20 +135,44 @@ def sentence_gaps(tokens: Segments) -> Gaps:
     words = Words(tokens)
     stopped = np.array([word.endswith(".") for word in tokens.vocabulary.lower], bool)[tokens.ids]
     closing = (words.casing.among("symbol") | stopped) & ~words.spelled(",", "-", "(")
-    return Gaps(words, np.append(False, closing)[:-1])
+    return Gaps.where(words, np.append(False, closing)[:-1])
 
 
 def split_tokens(batch: Batch, model: Model) -> Segments:
-    pieces = pieces_of(batch, model)
-    gaps = token_gaps(pieces)
-    joined = gaps.after[model["tokens"].classify(gaps).among("join")]
-    if not len(joined):
-        return pieces
+    pieces, crf = pieces_of(batch, model), model["tokens"]
+    if crf.templates.transitions:
+        joined = crf.best_path(piece_runs(pieces), WORD_CODEC.grammar(crf.labels)).among("I", "E").nonzero()[0]
+    else:
+        gaps = token_gaps(pieces)
+        joined = gaps.after[crf.classify(gaps).among("join")]
+    tokens = _joined(pieces, joined, model) if len(joined) else pieces
+    return _uncontracted(tokens, model) if model.language.contractions else tokens
+
+
+def _joined(pieces: Segments, joined: Ints, model: Model) -> Segments:
+    """Return the tokens that are made by adding each of the `joined` pieces to the one before."""
+    batch = pieces.batch
     starts, ends = np.delete(pieces.starts, joined), np.delete(pieces.ends, joined - 1)
     words = np.delete(np.array(pieces.vocabulary.tokens, object), joined)
     grown = np.unique(joined - np.arange(1, len(joined) + 1))
-    words[grown] = [batch.text[start:end] for start, end in zip(starts[grown], ends[grown], strict=True)]
+    words[grown] = [
+        batch.text[start:end] for start, end in zip(starts[grown].tolist(), ends[grown].tolist(), strict=True)
+    ]
     return Segments.of(batch, starts, ends, words.tolist(), model)
+
+
+def _uncontracted(tokens: Segments, model: Model) -> Segments:
+    """Put its words in the place of each contraction. They share its offsets."""
+    language, words, text = model.language, tokens.vocabulary.tokens, tokens.batch.text
+    fused = np.fromiter(map(language.is_contraction, dict.fromkeys(words)), bool)[tokens.ids].nonzero()[0]
+    counts, done = np.ones(len(words), np.int64), 0
+    unfused: list[str] = []
+    for row, start in zip(fused.tolist(), tokens.starts[fused].tolist(), strict=True):
+        parts = language.parts(words[row], text, start)
+        unfused += [*words[done:row], *parts]
+        counts[row], done = len(parts), row + 1
+    starts, ends = tokens.starts.repeat(counts), tokens.ends.repeat(counts)
+    return Segments.of(tokens.batch, starts, ends, unfused + words[done:], model)
 
 
 def split_sentences(tokens: Segments, model: Model) -> Segments:
@@ -89,5 +180,4 @@ def split_sentences(tokens: Segments, model: Model) -> Segments:
     opens = np.zeros(len(tokens), bool)
     opens[counts_before(tokens.lengths)[:-1]] = True
     opens[gaps.after] = model["sentences"].classify(gaps).among("split")
-    opens = (np.arange(len(tokens)) - last_marked(opens)) % LONGEST_SENTENCE == 0
-    return replace(tokens, lengths=run_lengths(opens.nonzero()[0], len(tokens)))
+    return replace(tokens, lengths=_bounded_runs(opens))

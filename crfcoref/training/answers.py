@@ -26,8 +26,6 @@ class Answers:
         self.entity, self.first, self.last = (
             pick(values, span, -1) for values in (entities, starts, stops - 1)
         )
-        self.found, self.total = int((span >= 0).sum()), len(starts)
-        """How many of the corpus's mentions were found, and how many it has."""
         self.complete = ~partial[mentions.document]
         self.known = self.complete | (self.entity >= 0)
         """Whether the corpus tells what the mention's antecedents are."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -32,8 +31,6 @@ from crfcoref.training.answers import Answers
 from crfcoref.training.course import Course
 from crfcoref.training.folds import fold_of
 from crfcoref.training.lessons import Lesson, Method, learn
-
-log = logging.getLogger(__name__)
 
 
 class Fold:
@@ -203,10 +200,6 @@ def teach(name: str, stage: Stage, folds: Sequence[Fold], templates: Templates) 
 
 def train(course: Course) -> None:
     folds = folds_of(course)
-    found, total = (
-        sum(getattr(fold.possible_answers, count) for fold in folds) for count in ("found", "total")
-    )
-    log.info("%s of the corpus's %s mentions match no phrase or pronoun", f"{total - found:,}", f"{total:,}")
     if "mentions" in course.templates:
         chains = [chain for document in course.documents for chain in document.chains]
         course.model.about["singletons"] = 10 * sum(len(chain.mentions) == 1 for chain in chains) > len(

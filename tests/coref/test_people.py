@@ -1,0 +1,34 @@
+import pytest
+
+from crfcoref import Character
+from crfcoref.coref.cast import read_cast
+from crfcoref.errors import InputError
+
+
+def test_one_title_does_not_make_two_people_one(chains):
+    assert chains("Judge Clara spoke. Judge Nina listened.") == []
+
+
+def test_mr_mrs_and_miss_of_one_surname_are_three_people(chains):
+    text = "Mr. Hale met Mrs. Hale. Miss Hale laughed. Mrs. Hale called Miss Hale, and Mr. Hale left."
+    assert chains(text) == [["Mr. Hale"] * 2, ["Mrs. Hale"] * 2, ["Miss Hale"] * 2]
+
+
+def test_a_chain_has_a_name_aliases_a_type_and_a_gender(english):
+    (chain,) = english("Alice Warren founded a bank. Warren said that she would retire.").chains
+    assert (chain.name, chain.aliases) == ("Alice Warren", ["Warren"])
+    assert (chain.type, chain.gender) == ("person", "feminine")
+    assert [(m.head.text, m.kind) for m in chain.mentions][1:] == [("Warren", "name"), ("she", "pronoun")]
+
+
+def test_a_cast_joins_aliases_and_sets_genders(chains):
+    cast = [Character("Robin", ["Birdie"], "feminine"), Character("Alex", gender="masculine")]
+    text = "Robin met Alex. He thanked Birdie."
+    assert chains(text, cast=cast) == [["Robin", "Birdie"], ["Alex", "He"]]
+
+
+def test_a_cast_file_that_gives_one_name_to_two_people_is_refused(tmp_path):
+    path = tmp_path / "cast.json"
+    path.write_text('[{"name": "Ann"}, {"name": "Anne", "aliases": ["Ann"]}]')
+    with pytest.raises(InputError, match=r'cast\.json: "Ann" names both'):
+        read_cast(path)
