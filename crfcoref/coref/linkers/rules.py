@@ -24,7 +24,7 @@ from crfcoref.crf.crf import Crf
 from crfcoref.crf.table import lazy
 from crfcoref.errors import InputError, suggestion
 
-_UNLINKED = 0.6
+_UNLINKED = 0.55
 """How often a pronoun that no rule links has no antecedent."""
 
 
