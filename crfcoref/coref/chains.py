@@ -85,6 +85,9 @@ class ChainPairs(Pairs):
         self.chains, self.speakers = chains, speakers
         self.chain = chains.of[candidates.antecedents]
 
+    def over(self, candidates: Candidates) -> ChainPairs:
+        return type(self)(self.chains, candidates, self.speakers)
+
     @lazy
     def _stop(self) -> Ints:
         return self.chains.place(self.chain, self.anaphor)

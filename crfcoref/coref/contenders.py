@@ -54,9 +54,7 @@ class Contenders(ChainPairs):
         order = keys.argsort(kind="stable")
         group = changes(keys[order]).cumsum() - 1
         leaders = order[best_in_groups(first_pass.scores[order], group)]
-        direct: Floats = np.zeros(len(found))
-        phrases = mentions.is_phrase[found.antecedents]
-        direct[phrases] = first_pass[phrases].probabilities
+        direct = first_pass.among_phrases(mentions.is_phrase[found.antecedents])
         mass, direct = (sums_by(group, values[order]) for values in (first_pass.probabilities, direct))
         anaphors = found.anaphors[leaders]
         share = mass / (first_pass.totals(mentions.size)[anaphors] + 1e-30)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
@@ -23,6 +25,8 @@ from crfcoref.coref.mentions import Mentions
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import Table, anchor, column
 
+_PART_SIZE = 200_000
+
 
 class Pairs(Table):
     targets: ClassVar = {"mentions": Mentions}
@@ -30,6 +34,20 @@ class Pairs(Table):
     def __init__(self, mentions: Mentions, candidates: Candidates) -> None:
         super().__init__(len(candidates))
         self.mentions, self.tokens, self.candidates = mentions, mentions.tokens, candidates
+
+    def over(self, candidates: Candidates) -> Pairs:
+        """Return the same kind of table for other pairs."""
+        return type(self)(self.mentions, candidates)
+
+    def parts(self) -> Iterator[Pairs]:
+        """Cut the table between anaphors, so that a long text never has all its columns in memory."""
+        if self.size <= _PART_SIZE:
+            yield self
+            return
+        anaphors = self.candidates.anaphors
+        cuts = [*anaphors.searchsorted(anaphors[::_PART_SIZE]).tolist(), self.size]
+        for start, stop in pairwise(cuts):
+            yield self.over(self.candidates[start:stop])
 
     def both(self, values: Array) -> tuple[Array, Array]:
         """Return a value of each mention for the anaphors, and for the candidates."""

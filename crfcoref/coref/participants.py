@@ -6,7 +6,7 @@ import numpy as np
 
 from crfcoref.arrays import Bools, Ints, pick
 from crfcoref.coref.candidates import Candidates, ahead, nearest, sharing_key
-from crfcoref.coref.chains import ChainPairs, Chains
+from crfcoref.coref.chains import ChainPairs
 from crfcoref.coref.speakers import Speakers
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import column
@@ -35,8 +35,7 @@ def participant_candidates(speakers: Speakers) -> Candidates:
 
 
 class ParticipantPairs(ChainPairs):
-    def __init__(self, chains: Chains, speakers: Speakers) -> None:
-        super().__init__(chains, participant_candidates(speakers), speakers)
+    """One row for each such pronoun and candidate."""
 
     def _chain_of(self, mentions: Ints) -> Ints:
         return pick(self.chains.of, mentions, -1)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from crfcoref.arrays import Array, Floats, Ints, best_in_groups, sums_by
+import numpy as np
+
+from crfcoref.arrays import Bools, Floats, Ints, best_in_groups, sums_by
 from crfcoref.coref.candidates import Candidates
 from crfcoref.coref.pairs import Pairs
 from crfcoref.crf.crf import Crf, choice_probabilities
@@ -12,15 +14,19 @@ from crfcoref.crf.table import lazy
 class Ranking:
     """Arrays over the pairs of `candidates`."""
 
-    def __init__(self, candidates: Candidates, scores: Floats) -> None:
-        self.candidates, self.scores = candidates, scores
+    def __init__(self, candidates: Candidates, outputs: Floats) -> None:
+        """`outputs` are [pair, output]. The first output ranks all candidates, and the last noun phrases."""
+        self.candidates, self._outputs, self.scores = candidates, outputs, outputs[:, 0]
 
     @classmethod
     def of(cls, pairs: Pairs, ranker: Crf) -> Ranking:
-        return cls(pairs.candidates, ranker.scores(pairs)[:, 0])
+        return cls(pairs.candidates, np.concatenate([ranker.scores(part) for part in pairs.parts()]))
 
-    def __getitem__(self, rows: Array) -> Ranking:
-        return Ranking(self.candidates[rows], self.scores[rows])
+    def among_phrases(self, phrases: Bools) -> Floats:
+        """Return each pair's probability if the anaphor had to choose among these pairs alone."""
+        return choice_probabilities(
+            np.where(phrases, self._outputs[:, -1], -np.inf), self.candidates.anaphors
+        )
 
     @lazy
     def probabilities(self) -> Floats:

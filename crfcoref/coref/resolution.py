@@ -17,7 +17,7 @@ from crfcoref.coref.detection import find_mentions, given_mentions, possible_men
 from crfcoref.coref.empty import CERTAIN
 from crfcoref.coref.mentions import Mentions
 from crfcoref.coref.pairs import Pairs
-from crfcoref.coref.participants import ParticipantPairs
+from crfcoref.coref.participants import ParticipantPairs, participant_candidates
 from crfcoref.coref.people import link_phrases
 from crfcoref.coref.ranking import Ranking
 from crfcoref.coref.speakers import Speakers
@@ -144,9 +144,8 @@ class Resolution:
         return Referents(self.pronoun_chains, self.confidence, self.contenders)
 
     def participant_pairs(self) -> ParticipantPairs:
-        return ParticipantPairs(
-            self.pronoun_chains.linked(*self.speakers.first_person_links()), self.speakers
-        )
+        chains = self.pronoun_chains.linked(*self.speakers.first_person_links())
+        return ParticipantPairs(chains, participant_candidates(self.speakers), self.speakers)
 
     @lazy
     def chains(self) -> Chains:

@@ -54,6 +54,11 @@ class Labels:
             ids[masks[at]] = at
         return cls((*cases, default), ids)
 
+    @classmethod
+    def joined(cls, parts: Sequence[Labels]) -> Labels:
+        """Put parts that have the same names end to end."""
+        return cls(parts[0].names, np.concatenate([part.ids for part in parts]))
+
     def __len__(self) -> int:
         return len(self.ids)
 

@@ -7,6 +7,7 @@ import numpy as np
 from crfcoref.arrays import Bools, Floats, Ints, changes
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.examples import Examples
+from crfcoref.crf.labels import Labels
 from crfcoref.crf.tuning import before_fitting
 
 _NEGLIGIBLE = 0.01
@@ -20,22 +21,21 @@ def train_ranker(
     l2: float = 1.0,
     iterations: int = 50,
     costs: Floats | None = None,
+    questions: Labels | None = None,
 ) -> Crf:
     """Fit a ranker to choose any `right` row from each run of `groups`, or none where none is right.
 
     It maximises the summed probability of a group's right rows, so which of them is best stays latent.
     `costs` are added to the rows' scores in training alone, to ask for a wider margin against them.
+    With `questions`, each row belongs to one of several rankings. Each gets a label, whose weights are those
+    that all share plus its own.
     """
     from scipy.optimize import minimize
-    from scipy.sparse import csr_array
 
     settings = before_fitting(examples, right)
     l2, iterations = max(settings.get("l2", l2), 1e-6), settings.get("iterations", iterations)
-    size, width = examples.numbers.shape
-    counts = csr_array(
-        (np.ones(size * width, np.float32), examples.numbers.reshape(-1), np.arange(size + 1) * width),
-        shape=(size, len(examples.keys) + 1),
-    )
+    questions = questions or Labels(("score",), np.zeros(len(examples), np.int64))
+    design = _Design(examples, questions)
     opens = changes(groups)
     firsts, run = opens.nonzero()[0], opens.cumsum() - 1
     none_is_right = ~np.logical_or.reduceat(right, firsts)
@@ -47,24 +47,60 @@ def train_ranker(
         totals = np.add.reduceat(weights, firsts) + np.exp(none - top)
         return float((np.log(totals) + top).sum()), weights / totals[run]
 
-    def totals(per_row: Floats, reals: Floats) -> Floats:
-        per_row = per_row.astype(np.float32)
-        return np.concatenate([(per_row @ counts)[1:], per_row @ reals]).astype(np.float64)
-
     # Features differ in frequency a millionfold. Scaling each by its likely curvature saves most iterations.
     spread = np.where(right, 0.1, 0.1 / np.bincount(run)[run])
-    scale = 1 / np.sqrt(totals(spread, examples.reals**2) + l2)
+    scale = 1 / np.sqrt(design.totals(spread, power=2) + l2)
 
     def loss(scaled: Floats) -> tuple[float, Floats]:
-        weights = scaled * scale
-        categorical, real = np.split(weights.astype(np.float32), [len(examples.keys)])
-        scores = (counts @ np.append(np.float32(0), categorical) + examples.reals @ real).astype(np.float64)
+        parameters = scaled * scale
+        scores = design.scores(parameters)
         everything, expected = partition(scores if costs is None else scores + costs, np.zeros(len(firsts)))
         truth, wanted = partition(np.where(right, scores, -np.inf), np.where(none_is_right, 0, -np.inf))
-        gradient = totals(expected - wanted, examples.reals) + l2 * weights
-        return everything - truth + l2 / 2 * float(weights @ weights), gradient * scale
+        gradient = design.totals(expected - wanted) + l2 * parameters
+        return everything - truth + l2 / 2 * float(parameters @ parameters), gradient * scale
 
     options = {"maxiter": iterations, "maxcor": 6}
-    weights = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options).x * scale
-    weights[: len(examples.keys)] *= np.abs(weights[: len(examples.keys)]) > _NEGLIGIBLE
-    return examples.crf(["score"], weights[:, None])
+    found = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options).x
+    weights = design.weights(found * scale)
+    categorical = weights[:, : len(examples.keys)]
+    categorical *= np.abs(categorical).max(0) > _NEGLIGIBLE
+    return examples.crf(questions.names, weights.T)
+
+
+class _Design:
+    """The examples as a linear map from parameters to scores, and back."""
+
+    def __init__(self, examples: Examples, questions: Labels) -> None:
+        from scipy.sparse import csr_array
+
+        count = len(questions.names)
+        self._keys, self._size = len(examples.keys), len(examples)
+        self._mixing = np.ones((1, 1)) if count == 1 else np.hstack([np.ones((count, 1)), np.eye(count) / 2])
+        """[question, set of parameters]"""
+        self._parts = []
+        for question in range(count):
+            rows = (questions.ids == question).nonzero()[0] if count > 1 else slice(None)
+            numbers = examples.numbers[rows]
+            size, width = numbers.shape
+            cells = (np.ones(size * width, np.float32), numbers.reshape(-1), np.arange(size + 1) * width)
+            self._parts.append((rows, csr_array(cells, shape=(size, self._keys + 1)), examples.reals[rows]))
+
+    def weights(self, parameters: Floats) -> Floats:
+        """[question, feature]"""
+        return self._mixing @ parameters.reshape(self._mixing.shape[1], -1)
+
+    def scores(self, parameters: Floats) -> Floats:
+        scores = np.empty(self._size)
+        for (rows, counts, reals), weights in zip(self._parts, self.weights(parameters), strict=True):
+            categorical, real = np.split(weights.astype(np.float32), [self._keys])
+            scores[rows] = counts @ np.append(np.float32(0), categorical) + reals @ real
+        return scores
+
+    def totals(self, per_row: Floats, power: int = 1) -> Floats:
+        """Sum, for each parameter, the rows' values times that power of its factor in their scores."""
+        per_row = per_row.astype(np.float32)
+        sums = [
+            np.append((per_row[rows] @ counts)[1:], per_row[rows] @ (reals if power == 1 else reals**power))
+            for rows, counts, reals in self._parts
+        ]
+        return (self._mixing.T**power @ np.array(sums)).ravel()

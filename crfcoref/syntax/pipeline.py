@@ -54,8 +54,8 @@ def parse(segments: Segments, model: Model) -> Parsed:
         stops.append(parsed.entities.stops + done)
         types.append(parsed.entities.types)
         done += parsed.size
-    entities = Spans(np.concatenate(starts), np.concatenate(stops), _joined(types))
-    return Parsed(segments, _joined(tags), np.concatenate(heads), _joined(deprels), entities)
+    entities = Spans(np.concatenate(starts), np.concatenate(stops), Labels.joined(types))
+    return Parsed(segments, Labels.joined(tags), np.concatenate(heads), Labels.joined(deprels), entities)
 
 
 def _parse_part(segments: Segments, model: Model) -> Parsed:
@@ -63,10 +63,6 @@ def _parse_part(segments: Segments, model: Model) -> Parsed:
     heads = attach(tagged, model["parser"])
     deprels = model["deprels"].classify(Attached(segments, tagged.tag, heads))
     return Parsed(segments, tagged.tag, heads, deprels, find_entities(tagged, model))
-
-
-def _joined(parts: list[Labels]) -> Labels:
-    return Labels(parts[0].names, np.concatenate([part.ids for part in parts]))
 
 
 def _shifted(heads: Ints, by: int) -> Ints:

@@ -21,6 +21,7 @@ from crfcoref.coref.speakers import Attributions
 from crfcoref.coref.tournament import EARLIER, LATER, NEITHER, OUTCOMES, Entrants, Matches
 from crfcoref.coref.voices import Voices
 from crfcoref.crf.crf import Crf
+from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import Table, lazy
 from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
@@ -102,15 +103,10 @@ class Fold:
         """A pronoun is asked twice: for any antecedent, and for one that is a noun phrase."""
         pairs = self.work.pronoun_pairs()
         told, right = self._judged(pairs)
-        phrase = pairs.mentions.is_phrase[pairs.candidate]
-        again = (
-            told
-            & phrase
-            & _possible(right & phrase, pairs.anaphor)
-            & _possible(right & ~phrase, pairs.anaphor)
-        )
+        again = told & pairs.mentions.is_phrase[pairs.candidate]
         rows = np.concatenate([told.nonzero()[0], again.nonzero()[0]])
-        return Lesson(pairs, rows, right[rows], np.append(pairs.anaphor[told], ~pairs.anaphor[again]))
+        groups = np.append(pairs.anaphor[told], ~pairs.anaphor[again])
+        return Lesson(pairs, rows, right[rows], groups, Labels(("any", "phrase"), 1 * (groups < 0)))
 
     def anaphoricity(self) -> Lesson:
         table, answers, found = self.work.pronouns, self.pronoun_answers, self.work.first_pass.candidates

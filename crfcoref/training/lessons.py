@@ -12,6 +12,7 @@ from crfcoref.crf.crf import Crf
 from crfcoref.crf.crfsuite import Regime, train_crf
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.index import KeyIndex
+from crfcoref.crf.labels import Labels
 from crfcoref.crf.ranking import train_ranker
 from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
@@ -27,6 +28,8 @@ class Lesson:
     """For each of those, its label or, for a ranker, whether it is right."""
     groups: Ints | None = None
     """For a ranker, the choice that each is an option of."""
+    questions: Labels | None = None
+    """For a ranker with several outputs, the one that each teaches."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,11 @@ class Method:
     optional: bool = False
     """Whether a corpus may have no examples, as one without quotations has none of speakers."""
 
-    def fit(self, examples: Examples, answers: Array, groups: Ints | None) -> Crf:
+    def fit(self, examples: Examples, answers: Array, groups: Ints | None, questions: Labels | None) -> Crf:
         if groups is not None:
-            return train_ranker(examples, groups, answers, l2=self.l2, iterations=self.iterations)
+            return train_ranker(
+                examples, groups, answers, l2=self.l2, iterations=self.iterations, questions=questions
+            )
         return train_crf(examples, answers.tolist(), Regime(0, self.l2, self.iterations, all_labels=True))
 
 
@@ -59,12 +64,17 @@ def learn(
     examples = Examples.of(templates, [(lesson.table, lesson.rows) for lesson in lessons], method.min_count)
     labels, groups = np.concatenate(answers), np.concatenate(opens).cumsum() if opens else None
     fold = np.arange(len(answers)).repeat(list(map(len, answers)))
-    crf = method.fit(examples, labels, groups)
+    asked = [lesson.questions for lesson in lessons if lesson.questions is not None]
+    questions = Labels.joined(asked) if asked else None
+    crf = method.fit(examples, labels, groups, questions)
     for at, model in enumerate(folds):
         rows = (fold != at).nonzero()[0]
         model.stages[stage] = crf
         if method.cross_validated and 0 < len(rows) < len(fold):
             model.stages[stage] = method.fit(
-                examples[rows], labels[rows], None if groups is None else groups[rows]
+                examples[rows],
+                labels[rows],
+                None if groups is None else groups[rows],
+                None if questions is None else questions[rows],
             )
     return crf
