@@ -136,7 +136,10 @@ def find_connectives(tokens: Clausal, crf: Crf) -> Connectives:
 
 
 def _pair_split_parts(labels: Labels, tokens: Clausal, firsts: Ints) -> None:
-    """Enter in `firsts`, for each token of a split connective, the first token of that connective."""
+    """Enter in `firsts`, for each token of a split connective, the first token of that connective.
+
+    A first part that finds no last one is a connective by itself.
+    """
     rows = labels.among(*_SPLIT).nonzero()[0]
     opened: list[int] = []
     for row, label in zip(rows.tolist(), labels[rows].tolist(), strict=True):
@@ -146,8 +149,10 @@ def _pair_split_parts(labels: Labels, tokens: Clausal, firsts: Ints) -> None:
         ):
             opened = []
         if label == "B-split":
-            opened = [row]
+            opened, firsts[row] = [row], row
         elif opened:
+            if firsts[row - 1] == opened[0]:
+                firsts[row] = opened[0]
             opened.append(row)
             if label == "E-split":
                 firsts[opened], opened = opened[0], []

@@ -161,6 +161,11 @@ class Clausal(Parsed):
         return self.first_child(self.relation.among("cc", "mark"))
 
     @anchor()
+    def previous_conjunction(self) -> Ints:
+        """The last subordinating word before it in the sentence, or the first half of a pair like "either"."""
+        return self.previous(self.category.among("SCONJ") | self.deprel.among("mark", "cc:preconj"))
+
+    @anchor()
     def adverb(self) -> Ints:
         """Its first adverb."""
         return self.first_child(self.relation.among("advmod"))
