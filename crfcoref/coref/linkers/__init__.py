@@ -3,41 +3,49 @@
 from __future__ import annotations
 
 from importlib import import_module
-from pathlib import Path
 
 from crfcoref.coref.resolution import Resolution
 from crfcoref.errors import InputError, suggestion
 
 DEFAULT = "default"
-STAGES = (
-    "mentions",
-    "boundaries",
-    "phrases",
-    "speakers",
-    "candidates",
-    "anaphoricity",
-    "contenders",
-    "tournament",
-    "confidence",
-    "referents",
-    "participants",
-)
-"""The stages of the default linker."""
+PAIRINGS = ("soon", "martschat", "fonseca1", "fonseca2")
+"""The ways of making pairs to train the mention-pair model on."""
 _LINKERS = {
     DEFAULT: "resolution.Resolution",
     "sieve": "linkers.sieve.Sieve",
     "rule-weight": "linkers.rule_weight.RuleWeight",
+    "mention-pair": "linkers.mention_pair.MentionPair",
+    "entity-mention": "linkers.entity_mention.EntityMention",
+    "mention-ranking": "linkers.mention_ranking.MentionRanking",
+    "antecedent-tree": "linkers.antecedent_tree.AntecedentTree",
+    "tournament": "linkers.open_tournament.OpenTournament",
 }
 NAMES = tuple(_LINKERS)
+OWN_STAGES = {
+    "mention-pair": ("anaphors", *(f"pair-{pairing}" for pairing in PAIRINGS)),
+    "entity-mention": ("anaphors", "entity-mention"),
+    "mention-ranking": ("mention-ranking",),
+    "antecedent-tree": ("antecedent-tree",),
+    "tournament": ("twins",),
+}
+"""The stages that each learned linker needs beside the default's."""
 
 
 def linker_named(name: str) -> type[Resolution]:
-    """Return a linker. A rule-based one may come with the user's own file: "sieve:passes.txt"."""
-    name, _, path = name.partition(":")
+    """Return a linker. Options follow a colon: "sieve:passes.txt", "mention-pair:soon:closest"."""
+    name, _, options = name.partition(":")
     if name not in _LINKERS:
         raise InputError(f'no linker named "{name}".{suggestion(name, NAMES)} There are: {", ".join(NAMES)}.')
     module, _, title = _LINKERS[name].rpartition(".")
     linker = getattr(import_module(f"crfcoref.coref.{module}"), title)
-    if path and not hasattr(linker, "reading"):
-        raise InputError(f'the linker "{name}" takes no file of rules. Only sieve and rule-weight do.')
-    return linker.reading(Path(path)) if path else linker
+    if options and not hasattr(linker, "with_options"):
+        raise InputError(
+            f'the linker "{name}" takes no options. Only sieve, rule-weight and mention-pair do.'
+        )
+    return linker.with_options(options) if options else linker
+
+
+def unused_stages(name: str) -> set[str]:
+    """Return the stages of the other linkers, which a model need not load for this one."""
+    own = OWN_STAGES.get(name.partition(":")[0], ())
+    return {stage for stages in OWN_STAGES.values() for stage in stages if stage not in own}

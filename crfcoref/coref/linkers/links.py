@@ -1,19 +1,28 @@
-"""From the links that any linker has chosen to chains that honour the cast, and to a whole outcome."""
+"""What the linkers share: their candidates, and the way from chosen links to chains and a whole outcome."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from crfcoref.arrays import Floats, Ints, changes, pick, rank_in_run
-from crfcoref.coref.candidates import Candidates
+from crfcoref.coref.candidates import Candidates, phrase_candidates, pronoun_candidates
 from crfcoref.coref.chains import Chains
 from crfcoref.coref.mentions import Mentions
+from crfcoref.coref.participants import participant_candidates
 from crfcoref.coref.people import link_phrases
 from crfcoref.coref.resolution import Outcome
+from crfcoref.coref.speakers import Speakers
 
 NO_LINKS = Candidates(np.zeros(0, np.int64), np.zeros(0, np.int64))
 _RUNNERS_UP = 3
 _LEAST_LIKELY = 0.01
+
+
+def shared_candidates(speakers: Speakers, *more: tuple[Ints, Ints]) -> Candidates:
+    """Return the candidates of all mentions. No choice of one for each anaphor can form a cycle."""
+    mentions = speakers.mentions
+    parts = phrase_candidates(mentions), pronoun_candidates(mentions), participant_candidates(speakers)
+    return Candidates.union(mentions, *((part.anaphors, part.antecedents) for part in parts), *more)
 
 
 def chains_of(mentions: Mentions, links: Candidates) -> Chains:

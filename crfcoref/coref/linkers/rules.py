@@ -10,14 +10,12 @@ import numpy as np
 
 from crfcoref import languages
 from crfcoref.arrays import Floats, Ints
-from crfcoref.coref.candidates import Candidates, phrase_candidates, pronoun_candidates
 from crfcoref.coref.chains import Chains
 from crfcoref.coref.detection import find_mentions, given_mentions
 from crfcoref.coref.linkers.conditions import CONDITIONS, RulePairs
-from crfcoref.coref.linkers.links import NO_LINKS, chains_of, outcome_of
+from crfcoref.coref.linkers.links import NO_LINKS, chains_of, outcome_of, shared_candidates
 from crfcoref.coref.linkers.wording import Wording
 from crfcoref.coref.mentions import Mentions
-from crfcoref.coref.participants import participant_candidates
 from crfcoref.coref.resolution import Outcome, Resolution
 from crfcoref.coref.speakers import Attributions, Speakers
 from crfcoref.crf.crf import Crf
@@ -105,9 +103,9 @@ class RuleLinker(Resolution):
     own_rules: ClassVar[tuple[Rule, ...]] = ()
 
     @classmethod
-    def reading(cls, path: Path) -> type[RuleLinker]:
+    def with_options(cls, path: str) -> type[RuleLinker]:
         """Return the same linker with the rules of another file."""
-        return type(cls.__name__, (cls,), {"own_rules": read_rules(path)})
+        return type(cls.__name__, (cls,), {"own_rules": read_rules(Path(path).expanduser())})
 
     @property
     def rules(self) -> tuple[Rule, ...]:
@@ -138,13 +136,7 @@ class RuleLinker(Resolution):
     def pairs(self) -> RulePairs:
         """All candidates: the nearest sentence first, and in it the subjects before the rest."""
         mentions, speakers, wording = self.mentions, self.speakers, Wording(self.mentions)
-        shared = phrase_candidates(mentions), pronoun_candidates(mentions), participant_candidates(speakers)
-        found = Candidates.union(
-            mentions,
-            *((part.anaphors, part.antecedents) for part in shared),
-            speakers.first_person_links(),
-            *wording.constructions(),
-        )
+        found = shared_candidates(speakers, speakers.first_person_links(), *wording.constructions())
         sentences_back = mentions.sentence[found.anaphors] - mentions.sentence[found.antecedents]
         ahead, subject = found.antecedents > found.anaphors, mentions.is_subject[found.antecedents]
         order = np.lexsort((~subject, sentences_back, ahead, found.anaphors))

@@ -1,0 +1,110 @@
+"""What the learned linkers share. One stage of each links names, noun phrases and pronouns alike."""
+
+from __future__ import annotations
+
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from crfcoref.arrays import Floats, Ints, best_in_groups, changes, sums_by
+from crfcoref.coref.candidates import Candidates
+from crfcoref.coref.chains import ChainPairs, Chains
+from crfcoref.coref.linkers.links import NO_LINKS, chains_of, outcome_of, shared_candidates
+from crfcoref.coref.participants import ParticipantPairs
+from crfcoref.coref.resolution import Outcome, Resolution
+from crfcoref.coref.speakers import Speakers
+from crfcoref.crf.table import Table, anchor, column, lazy
+
+
+class SharedPairs(ParticipantPairs):
+    """One row for each mention and each of its candidates."""
+
+    def __init__(self, chains: Chains, candidates: Candidates, speakers: Speakers) -> None:
+        ChainPairs.__init__(self, chains, candidates, speakers)
+
+    @classmethod
+    def of(cls, speakers: Speakers) -> SharedPairs:
+        """Their chains are those that need no linker: equal names of people, and each speaker's "I"."""
+        chains = chains_of(speakers.mentions, NO_LINKS).linked(*speakers.first_person_links())
+        return cls(chains, shared_candidates(speakers), speakers)
+
+    @column
+    def task(self) -> Ints:
+        """What the anaphor is: 0 a noun phrase, 1 a third-person or demonstrative pronoun, 2 another."""
+        return (self.mentions.is_anaphor + 2 * self.mentions.is_participant)[self.anaphor]
+
+    def likest(self, rows: Ints, groups: Ints) -> Ints:
+        """Return from each run of `groups` the one of its `rows` whose words match the anaphor's best."""
+        unlikeness = self.match.ids * len(self.meaning.names) + self.meaning.ids
+        return rows[best_in_groups(-1.0 * unlikeness[rows], groups)]
+
+
+class Anaphors(Table):
+    """One row for each mention that has candidates: is it an old entity, or a new one?"""
+
+    targets: ClassVar = {"pairs": SharedPairs}
+    default_anchor = "likest"
+
+    def __init__(self, pairs: SharedPairs) -> None:
+        self.pairs = pairs
+        self.of_pair = changes(pairs.anaphor).cumsum() - 1
+        super().__init__(int(changes(pairs.anaphor).sum()))
+
+    @anchor("pairs")
+    def likest(self) -> Ints:
+        """The mention with the candidate whose words are most like its own."""
+        return self.pairs.likest(np.arange(self.pairs.size), self.of_pair)
+
+
+class Decision(NamedTuple):
+    options: Candidates
+    confidence: Floats
+    """For each option, that it is an antecedent."""
+    chosen: Ints
+    """Rows of the options, at most one for each anaphor."""
+
+
+class LearnedLinker(Resolution):
+    @lazy
+    def pairs(self) -> SharedPairs:
+        return SharedPairs.of(self.speakers)
+
+    def decide(self) -> Decision:
+        raise NotImplementedError
+
+    def chains_after(self, decision: Decision) -> Chains:
+        options, confidence, chosen = decision
+        surest_first = options[chosen[np.argsort(-confidence[chosen], kind="stable")]]
+        return chains_of(self.mentions, surest_first).linked(*self.speakers.first_person_links())
+
+    @lazy
+    def decision(self) -> Decision:
+        return self.decide()
+
+    @lazy
+    def chains(self) -> Chains:
+        return self.chains_after(self.decision)
+
+    def outcome(self) -> Outcome:
+        options, confidence, _ = self.decision
+        unlinked = np.ones(self.mentions.size)
+        np.minimum.at(unlinked, options.anaphors, 1 - confidence)
+        return outcome_of(self.chains, options, confidence, unlinked)
+
+    def pooled(self, options: Candidates, probabilities: Floats, chosen: Ints) -> Decision:
+        """Decide by a ranker, which shares a chain's probability among its members: add it up again."""
+        chains = self.chains_after(Decision(options, probabilities, chosen))
+        keys = options.anaphors * self.mentions.size + chains.of[options.antecedents]
+        _, group = np.unique(keys, return_inverse=True)
+        return Decision(options, np.minimum(sums_by(group, probabilities)[group], 1), chosen)
+
+
+class Classifying(LearnedLinker):
+    """Its pairs are made from anaphors, so another stage has to tell it which mentions those are."""
+
+    @lazy
+    def is_old(self) -> Floats:
+        """For each mention, the probability that it has an antecedent."""
+        table, found = Anaphors(self.pairs), np.zeros(self.mentions.size)
+        found[self.pairs.anaphor[table.likest]] = self.model["anaphors"].probability(table, "old")
+        return found
