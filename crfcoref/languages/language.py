@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from crfcoref.errors import InputError
 
-TABLES = ("pronouns.txt", "tags.txt", "words.txt")
+TABLES = ("pronouns.txt", "tags.txt", "words.txt", "contractions.txt", "characters.txt")
 
 LETTER = r"(?:[^\W\d_]+[\u0300-\u036f\xad]*)"
 _INVISIBLE = r"\s\x00-\x1f\x7f-\x9f\u200b\u2060\ufeff"
@@ -20,6 +21,8 @@ OTHER = (
     rf"{LETTER}+(?:_+[^\W_]+)*|\d+(?:[.,:]\d+)*|\.{{2,}}|-{{2,}}|[*=#~]+"
     rf"|[^{_INVISIBLE}_]{_JOINED}(?:\u200d[^{_INVISIBLE}]{_JOINED})*"
 )
+
+_FEATURES = {"Sing": "singular", "Plur": "plural", "Masc": "masculine", "Fem": "feminine"}
 
 
 class PronounForm(NamedTuple):
@@ -37,6 +40,10 @@ def read_tables(folder: Path) -> dict[str, str]:
     return {name: (folder / name).read_text("utf-8-sig") for name in TABLES if (folder / name).exists()}
 
 
+def _feature(tag: str, *values: str) -> str:
+    return next((_FEATURES[value] for value in tag.split("+")[1:] if value in values), "-")
+
+
 class Language:
     pieces = re.compile(f"({ADDRESS}|{OTHER})")
     """Matches the pieces of text that are never split. The `tokens` stage joins them into tokens."""
@@ -47,6 +54,7 @@ class Language:
         self.pronouns = {word: PronounForm(*rest) for word, *rest in self._rows("pronouns.txt", 6)}
         self._tags = {tag: (category, number) for tag, category, number in self._rows("tags.txt", 3)}
         self.word_classes = {word: name for name, *words in self._rows("words.txt") for word in words}
+        self.contractions = {word: tuple(parts) for word, *parts in self._rows("contractions.txt")}
 
     def _rows(self, table: str, width: int | None = None) -> Iterator[list[str]]:
         for number, line in enumerate(self.tables.get(table, "").splitlines(), 1):
@@ -58,10 +66,34 @@ class Language:
 
     def category(self, tag: str) -> str:
         """Return a tag's universal part of speech."""
-        return self._tags.get(tag, (tag, "-"))[0]
+        return self._tags[tag][0] if tag in self._tags else tag.partition("+")[0]
 
     def number(self, tag: str) -> str:
-        return self._tags.get(tag, (tag, "-"))[1]
+        return self._tags[tag][1] if tag in self._tags else _feature(tag, "Sing", "Plur")
+
+    def gender(self, tag: str) -> str:
+        """Return the grammatical gender of a tag such as NOUN+Fem+Sing."""
+        return _feature(tag, "Masc", "Fem")
+
+    @cached_property
+    def _characters(self) -> dict[int, str]:
+        return {
+            ord(variant): plain for plain, *rest in self._rows("characters.txt") for variant in "".join(rest)
+        }
+
+    def plain(self, words: Iterable[str]) -> Iterable[str]:
+        """Return words as the templates and tables see them."""
+        return [word.translate(self._characters) for word in words] if self._characters else words
+
+    def parts(self, word: str, text: str, start: int) -> Sequence[str]:
+        """Return the words that a contraction stands for, at `start` in a text."""
+        first, *rest = self.contractions[word.lower()]
+        if len(word) > 1 and word.isupper():
+            return [part.upper() for part in (first, *rest)]
+        return [first.capitalize() if word[0].isupper() else first, *rest]
+
+    def is_contraction(self, word: str) -> bool:
+        return word.lower() in self.contractions
 
     def possessive(self, phrase: str, plural: bool) -> str | None:
         """Return what stands for a possessive pronoun that refers to `phrase`, if anything can."""

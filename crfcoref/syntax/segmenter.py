@@ -141,7 +141,9 @@ def sentence_gaps(tokens: Segments) -> Gaps:
 def split_tokens(batch: Batch, model: Model) -> Segments:
     pieces, crf = pieces_of(batch, model), model["tokens"]
     if crf.templates.transitions:
-        joined = crf.best_path(piece_runs(pieces), WORD_CODEC.grammar(crf.labels)).among("I", "E").nonzero()[0]
+        joined = (
+            crf.best_path(piece_runs(pieces), WORD_CODEC.grammar(crf.labels)).among("I", "E").nonzero()[0]
+        )
     else:
         gaps = token_gaps(pieces)
         joined = gaps.after[crf.classify(gaps).among("join")]

@@ -1,0 +1,25 @@
+"""The Chinese part of MMC: CoNLL-2012 with one character a row, as running text with a paragraph for each turn."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from crfcoref.document import Document
+from crfcoref.formats.layout import Layout
+from crfcoref.formats.registry import FORMATS
+from crfcoref.formats.source import Source
+from crfcoref.formats.unspacing import unspaced
+
+_SPACE = re.compile(" ")
+
+
+def read(source: Source) -> Iterator[Document]:
+    for document in FORMATS["conll2012"].read(source):
+        assert document.tokens
+        # Its lines often end in no mark, so they must stay lines.
+        text = list(document.text)
+        for end in document.tokens.ends[document.tokens.sentence_starts[1:] - 1].tolist():
+            text[end] = "\n"
+        document.text = "".join(text)
+        yield Layout(source).attach(unspaced(document, _SPACE))

@@ -1,0 +1,21 @@
+"""TED-CDB: PDTB 3 pipe files over Chinese talks, without the spaces that its texts have between words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from crfcoref.document import Document
+from crfcoref.formats import pdtb
+from crfcoref.formats.layout import Layout
+from crfcoref.formats.source import Source
+from crfcoref.formats.unspacing import unspaced
+
+_SPACE = re.compile("(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
+
+main_files = pdtb.main_files
+
+
+def read(source: Source) -> Iterator[Document]:
+    for document in pdtb.read(source):
+        yield Layout(source).attach(unspaced(document, _SPACE))
