@@ -12,6 +12,7 @@ from typing import Any
 
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.store import damaged, load_crf, save_crf
+from crfcoref.encoder.encoder import Encoder
 from crfcoref.errors import InputError, ModelError
 from crfcoref.languages import language_of
 from crfcoref.languages.language import Language, read_tables
@@ -55,6 +56,7 @@ class Model:
     stages: dict[str, Crf] = field(default_factory=dict)
     about: dict[str, Any] = field(default_factory=dict)
     """The card's sources, licences and scores."""
+    encoder: Encoder | None = None
 
     def __getitem__(self, stage: str) -> Crf:
         if stage not in self.stages:
@@ -77,9 +79,10 @@ class Model:
             language = language_of(card.pop("language"), tables)
             lexicon = Lexicon.load(folder / "lexicon.npz")
             stages = {stage: load_crf(folder, stage) for stage in card.pop("stages") if stage not in skip}
+            encoder = Encoder.of_card(card.pop("encoder")) if "encoder" in card else None
         except (InputError, KeyError, TypeError, UnicodeDecodeError) as error:
             raise damaged(folder, f"cannot read {error}") from error
-        return cls(language, lexicon, stages, card)
+        return cls(language, lexicon, stages, card, encoder)
 
     def save(self, folder: Path) -> None:
         """Write the model. One that is already there stays whole until the new one is complete."""
@@ -111,6 +114,7 @@ class Model:
             "language": self.language.code,
             "tables": sorted(self.language.tables),
             "stages": sorted(self.stages),
+            **({"encoder": self.encoder.card()} if self.encoder else {}),
             **self.about,
         }
         (folder / _CARD).write_text(json.dumps(card, indent=2, ensure_ascii=False) + "\n", "utf-8")

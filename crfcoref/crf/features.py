@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from crfcoref.arrays import Floats, Ints, slices
 from crfcoref.crf.labels import code, codes
+from crfcoref.crf.sources import Input, source
 from crfcoref.crf.table import OUTSIDE, Table
 from crfcoref.crf.templates import Macro, Template, Templates
 from crfcoref.errors import TemplateError, suggestion
@@ -102,6 +103,7 @@ class Features:
             template: [find_route(macro, table, template.place) for macro in template.macros]
             for template in templates.unigrams
         }
+        self.projected = {t: routes.pop(t) for t in list(routes) if _is_projected(t, routes[t])}
         self.real = [template for template in routes if _is_real(template, routes[template])]
         # With the longest templates first, those that have a k-th macro form a prefix.
         self.categorical = sorted(
@@ -153,6 +155,28 @@ class Features:
             blocks.append(values[:, None] if values.ndim == 1 else values)
             keys.append((code(template.frame) + np.arange(blocks[-1].shape[1]) * _SPREAD) * _SPREAD)
         return np.concatenate(keys), np.concatenate(blocks, axis=1, dtype=np.float32)
+
+    def inputs(self, table: Table, parts: Iterable[slice | Ints]) -> Iterator[list[Input]]:
+        """Yield what the templates read of the sources, for each of the `parts` of the rows."""
+        readers = [
+            (
+                getattr(reduce(getattr, routes[0].attributes, table), routes[0].column),
+                np.array([walk(table, route.steps) for route in routes]),
+            )
+            for routes in self.projected.values()
+        ]
+        for part in parts:
+            yield [Input.read(read, rows[:, part]) for read, rows in readers]
+
+
+def _is_projected(template: Template, routes: list[Route]) -> bool:
+    for route in routes:
+        if isinstance(read := getattr(route.owner, route.column, None), source):
+            if [other.column for other in routes] != [route.column] * read.arity:
+                form = "/".join([f"%x[ROW,{route.column}]"] * read.arity)
+                raise TemplateError(f'{template.place}: a line with "{route.column}" must be just {form}.')
+            return True
+    return False
 
 
 def _is_real(template: Template, routes: list[Route]) -> bool:

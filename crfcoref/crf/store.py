@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from crfcoref.arrays import Array
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.index import KeyIndex
+from crfcoref.crf.projection import ProjectedCrf, Projection
 from crfcoref.crf.templates import Templates
 from crfcoref.errors import ModelError, TemplateError
 
@@ -47,7 +49,14 @@ def save_crf(crf: Crf, folder: Path, stage: str) -> None:
         weights=crf.weights[1:].astype(np.float16),
         transitions=crf.transitions,
         templates=np.array(zlib.crc32(str(crf.templates).encode())),
+        **_projection_arrays(crf),
     )
+
+
+def _projection_arrays(crf: Crf) -> dict[str, Any]:
+    if not isinstance(crf, ProjectedCrf):
+        return {}
+    return crf.projection._replace(inward=crf.projection.inward.astype(np.float16))._asdict()
 
 
 def load_crf(folder: Path, stage: str) -> Crf:
@@ -62,6 +71,8 @@ def load_crf(folder: Path, stage: str) -> Crf:
         if keys.dtype != np.int64 or weights.shape != (len(keys), len(labels)):
             raise ValueError
         crf = Crf(templates, labels, KeyIndex(keys, arrays["multipliers"]), weights, arrays["transitions"])
+        if "inward" in arrays:
+            crf = ProjectedCrf(crf, Projection(*(arrays[name] for name in Projection._fields)))
         unchanged = int(arrays["templates"]) == zlib.crc32(str(templates).encode())
     except (IndexError, KeyError, TypeError, ValueError) as error:
         raise damaged(path, "its arrays do not fit together") from error

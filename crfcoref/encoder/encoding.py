@@ -1,0 +1,91 @@
+"""What the encoder makes of a batch's tokens. It runs once, when a stage first asks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from crfcoref.arrays import Array, Bools, Ints, counts_before
+from crfcoref.crf.table import lazy
+from crfcoref.encoder.encoder import Encoder
+from crfcoref.encoder.keeping import kept_or_new
+from crfcoref.encoder.windows import WINDOW, Window, spans_of_windows
+
+# All pairs' attention would take 70 kB a token. Most of it is close to 0, so the strongest is kept.
+_PRONOUN_PARTNERS, _WORD_PARTNERS = 56, 12
+_PRONOUN_REACH = 24
+
+
+class Text(NamedTuple):
+    """Arrays over a batch's tokens, and each text's first token with a last entry past them all."""
+
+    words: Sequence[str]
+    spaced: Bools
+    is_word: Bools
+    is_pronoun: Bools
+    document_bounds: Ints
+
+
+class _Arrays(NamedTuple):
+    vectors: Array
+    keys: Ints
+    attention: Array
+
+
+def _pair_keys(tokens: Ints, offsets: Ints) -> Ints:
+    return tokens * 4 * WINDOW + offsets.clip(-WINDOW, WINDOW)
+
+
+class Encoding:
+    def __init__(self, encoder: Encoder, text: Text) -> None:
+        self.encoder, self._text = encoder, text
+        self._quotas = np.where(text.is_pronoun, _PRONOUN_PARTNERS, _WORD_PARTNERS * text.is_word)
+
+    def vectors(self, tokens: Ints) -> Array:
+        return self._arrays.vectors[tokens]
+
+    def attention(self, tokens: Ints, others: Ints) -> Array:
+        """Return each head's attention from a token to the other, and back; 0 where it was not kept."""
+        _, keys, attention = self._arrays
+        wanted = np.stack([_pair_keys(tokens, others - tokens), _pair_keys(others, tokens - others)])
+        places = keys.searchsorted(wanted)
+        ours, theirs = keys[places] == wanted
+        values = np.zeros((len(tokens), *attention.shape[1:]), np.uint8)
+        values[theirs] = attention[places[1, theirs], ::-1]
+        values[ours] = attention[places[0, ours]]
+        return values.reshape(len(values), attention[0].size)
+
+    @lazy
+    def _arrays(self) -> _Arrays:
+        from crfcoref.encoder.runner import runner_of
+
+        encode, arrays, done = runner_of(self.encoder).encode, None, 0
+        for own, window in self._windows():
+            encoded = kept_or_new(self.encoder, window, encode)
+            # Filled in place, since joining the windows' arrays would double a book's memory.
+            arrays = arrays or _Arrays(
+                np.empty((len(self._quotas), encoded.vectors.shape[1]), np.int8),
+                np.full(self._quotas.sum() + 1, np.iinfo(np.int64).max),
+                np.empty((self._quotas.sum() + 1, *encoded.attention.shape[1:]), np.uint8),
+            )
+            pairs = slice(done, done := done + len(encoded.tokens))
+            arrays.vectors[own], arrays.attention[pairs] = encoded.vectors, encoded.attention
+            arrays.keys[pairs] = _pair_keys(encoded.tokens + own.start, encoded.offsets)
+        assert arrays, "no stage runs on a batch without tokens"
+        return arrays
+
+    def _windows(self) -> Iterator[tuple[slice, Window]]:
+        from crfcoref.encoder.runner import runner_of
+
+        text = self._text
+        split = list(map(cache(runner_of(self.encoder).pieces), text.words, text.spaced.tolist()))
+        sizes, pieces = np.fromiter(map(len, split), np.int64), np.fromiter(chain(*split), np.int64)
+        bounds, reaches = counts_before(sizes), text.is_pronoun * _PRONOUN_REACH
+        for first, stop in pairwise(text.document_bounds.tolist()):
+            for read, own in spans_of_windows(bounds, first, stop):
+                ids, places = pieces[bounds[read.start] : bounds[read.stop]], np.arange(own.start, own.stop)
+                yield own, Window(ids, sizes[read], self._quotas[read], reaches[read], places - read.start)

@@ -1,0 +1,4 @@
+#include plain
+
+#! units = 16
+Uencoder1:%x[0,vector]

@@ -1,0 +1,4 @@
+#include plain
+
+#! units = 32
+Uencoder1:%x[0,vector]
