@@ -3,6 +3,10 @@
 # ./run.sh test [OPTION...]    run the tests
 # ./run.sh sample              train and score on the project's own sample
 # ./run.sh english             rebuild the shipped English model from $CRFCOREF_CORPORA
+# ./run.sh linker              rebuild the shipped linker of entities across documents
+# ./run.sh linking             the accuracy tables of linking across documents
+# ./run.sh NAME [OPTION...]    run experiments/NAME.ini, one of those below
+# ./run.sh tables              run them all, and "linking"
 #
 # Results go to runs/. Each recipe sets up .venv, unless the active Python already has what it needs.
 set -euo pipefail
@@ -64,19 +68,52 @@ recipe_english() {
 print(get("FacebookAI/roberta-base", allow_patterns=["vocab.json", "model.safetensors"]))')
     fi
     if [[ -f $work/finished ]]; then rm -r "$work"; fi
-    local extra=(--extra @litbank-train --extra @gap-development --dev @ontogum-dev --folds "$work/folds")
+    local extra=(--extra @litbank-train --extra @gap-development --folds "$work/folds")
     step "$work/lexicon" lexicon "$CRFCOREF_CORPORA/lexicons" --encoder "$roberta"
     step "$work/syntax" syntax @gum-train @ewt --base "$work/lexicon" --dev @gum-dev --folds "$work/folds"
-    step "$work/coref" coref @ontogum-train --base "$work/syntax" "${extra[@]}"
-    crfcoref train discourse @gum-train --base "$work/coref" --dev @gum-dev --folds "$work/folds" \
+    step "$work/coref" coref @ontogum-train --base "$work/syntax" --dev @ontogum-dev "${extra[@]}"
+    step "$work/linkers" linkers @ontogum-train --base "$work/coref" "${extra[@]}"
+    crfcoref train discourse @gum-train --base "$work/linkers" --dev @gum-dev --folds "$work/folds" \
         -o "${CRFCOREF_MODEL:-crfcoref/models/en}"
     touch "$work/finished"
 }
 
-recipe=recipe_${1:-story}
-if ! declare -F "$recipe" >/dev/null; then
-    sed -n '2,/^set /s/^# \{0,1\}//p' run.sh >&2
-    [[ $1 == -h || $1 == --help || $1 == help ]]
-    exit
+recipe_linker() {
+    set_up ""
+    "$PYTHON" -m crfcoref.training.crossdoc_model "${CRFCOREF_MODEL:-crfcoref/models/crossdoc}"
+}
+
+recipe_linking() {
+    set_up ""
+    "$PYTHON" benchmarks/link.py accuracy
+}
+
+experiment() {
+    set_up ""
+    crfcoref experiment "experiments/$1.ini" -o "$RUNS/experiments/$1" "${@:2}"
+}
+
+recipe_tables() {
+    for file in experiments/*.ini; do experiment "$(basename "$file" .ini)" "$@"; done
+    recipe_linking
+}
+
+usage() {
+    sed -n '2,/^set /s/^# \{0,1\}//p' run.sh
+    echo
+    for file in experiments/*.ini; do
+        printf '  %-22s %s\n' "$(basename "$file" .ini)" "$(sed -n 's/^title *= *//p' "$file")"
+    done
+}
+
+name=${1:-story}
+if declare -F "recipe_$name" >/dev/null; then
+    "recipe_$name" "${@:2}"
+elif [[ -f experiments/$name.ini ]]; then
+    experiment "$@"
+elif [[ $name == -h || $name == --help || $name == help ]]; then
+    usage
+else
+    { echo "error: no recipe named \"$name\"." && usage; } >&2
+    exit 1
 fi
-"$recipe" "${@:2}"

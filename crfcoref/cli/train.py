@@ -17,7 +17,7 @@ from crfcoref.view.terminal import printable
 
 log = logging.getLogger(__name__)
 
-_STAGE = "all; syntax, coref or discourse; stages, with commas; sequence; or lexicon."
+_STAGE = "all; syntax, coref, discourse, linkers or crossdoc; stages, with commas; sequence; or lexicon."
 
 
 def train(
@@ -45,7 +45,7 @@ def train(
         Path | None, Option(metavar="DIR", help="Keep the cross-validation's models here.")
     ] = None,
     encoder: Annotated[
-        Path | None, Option(metavar="DIR", help="For lexicon: RoBERTa, for word clusters.")
+        Path | None, Option(metavar="DIR", help="For lexicon: RoBERTa or XLM-R, for word clusters.")
     ] = None,
     from_: From = None,
     text_field: TextField = "text",
@@ -68,13 +68,13 @@ def train(
         about = _train_sequence(corpus, dev or [], templates, options, output)
     elif stage == "lexicon":
         _refuse(stage, base=base, extra=extra, folds=folds, dev=dev, templates=templates)
-        about = _train_lexicon(corpus, encoder, output)
+        about = _train_lexicon(corpus, encoder, lang, output)
     else:
         from crfcoref.training.stages import read_templates, stages_named
         from crfcoref.training.train import train as train_model
 
         _refuse(stage, encoder=encoder)
-        start = Model.load(base or lang)
+        start = Model.load(base or ("crossdoc" if stage.startswith("crossdoc") else lang))
         if stage != "all":
             # A slip in a name or a template should not wait for the corpus to be read.
             read_templates(stages_named(stage), start.language.code, templates)
@@ -132,7 +132,7 @@ def _read(options: ReadOptions, *corpora: tuple[list[str] | None, str | None]) -
 def _train_sequence(
     data: list[str], dev: list[str], templates: Path | None, options: ReadOptions, output: Path
 ) -> dict[str, Any]:
-    from crfcoref.sequence.files import train_on_files
+    from crfcoref.training.sequence import train_on_files
 
     if templates is None:
         raise InputError("train sequence needs --templates FILE.")
@@ -144,17 +144,11 @@ def _train_sequence(
     return labeller.about
 
 
-def _train_lexicon(folders: list[str], encoder: Path | None, output: Path) -> dict[str, Any]:
-    from crfcoref.training.card import record_lexicon
+def _train_lexicon(folders: list[str], encoder: Path | None, lang: str, output: Path) -> dict[str, Any]:
     from crfcoref.training.lexicon import lexicon_model
 
     if len(folders) > 1:
         raise InputError("train lexicon takes one folder.")
-    needed = [Path(folders[0], name) for name in ("wordnet.zip", "names", "gender-en")]
-    for path in needed + [encoder / name for name in ("vocab.json", "model.safetensors") if encoder]:
-        if not path.exists():
-            raise InputError(f"{path}: the lexicon needs this, and it is missing.")
-    model = lexicon_model(Path(folders[0]), encoder)
-    record_lexicon(model, clusters=bool(encoder))
+    model = lexicon_model(Path(folders[0]), encoder, lang)
     model.save(output)
     return model.about

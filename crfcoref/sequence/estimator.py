@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 from crfcoref.crf.crfsuite import Regime
 from crfcoref.crf.templates import Templates
 from crfcoref.errors import TrainingError
-from crfcoref.sequence.files import accuracy
 from crfcoref.sequence.labeller import Labeller, Rows
+from crfcoref.sequence.scores import score_labels
 
 
 class SequenceCRF(BaseEstimator):
@@ -56,4 +56,4 @@ class SequenceCRF(BaseEstimator):
 
     def score(self, X: Sequence[Rows], y: Sequence[Sequence[str]]) -> float:
         """Return the share of rows that get their label."""
-        return accuracy(y, self.predict(X))
+        return score_labels(y, self.predict(X))["labels"]["f1"]

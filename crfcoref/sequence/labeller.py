@@ -119,9 +119,12 @@ class Labeller:
             raise ModelError(f"{folder}: this model is not a plain labeller. Load it with Tagger.")
         return cls(model[STAGE], width, model.about)
 
+    @property
+    def model(self) -> Model:
+        return Model(Language("und", {}), stages={STAGE: self.crf}, about={_WIDTH: self.width, **self.about})
+
     def save(self, folder: str | Path) -> None:
-        model = Model(Language("und", {}), stages={STAGE: self.crf}, about={_WIDTH: self.width, **self.about})
-        model.save(Path(folder))
+        self.model.save(Path(folder))
 
     def tag(self, sequences: Sequence[Rows]) -> list[list[str]]:
         """Return each sequence's best labels. Many sequences in one call are far faster than one each."""

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from crfcoref.coref.linkers import NAMES
 from crfcoref.document import Document
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.manifest import read_manifest
@@ -19,30 +20,18 @@ Entry = dict[str, Any]
 
 _UNKNOWN = "not known"
 _SAMPLE = {"name": "sample", "source": "crfcoref's own texts, model-labelled", "licence": "MIT"}
-_LEXICONS = (
-    ("WordNet 3.0", "Princeton University", "WordNet licence"),
-    ("names", "Mark Kantrowitz's names corpus", "free, credit required"),
-    ("gender-en", "https://github.com/opener-project/coreference-base", "Apache-2.0"),
-)
-_ROBERTA = ("word clusters", "FacebookAI/roberta-base", "MIT")
-
-
-def record_lexicon(model: Model, clusters: bool) -> None:
-    model.about["sources"] = [
-        {"name": name, "source": source, "licence": licence, "stages": ["lexicon"]}
-        for name, source, licence in (*_LEXICONS, *[_ROBERTA] * clusters)
-    ]
 
 
 def record_training(
     model: Model, trained: Sequence[str], documents: Sequence[Document], extra: Sequence[Document]
 ) -> None:
     """Credit the trained stages to the corpora, and drop what the card said of the stages they replace."""
-    kept = [
-        entry | {"stages": stages}
-        for entry in model.about.get("sources", [])
-        if (stages := [stage for stage in entry["stages"] if stage not in trained])
-    ]
+    kept = []
+    for entry in model.about.get("sources", []):
+        if "stages" not in entry:
+            kept.append(entry)
+        elif stages := [stage for stage in entry["stages"] if stage not in trained]:
+            kept.append(entry | {"stages": stages})
     groups = groups_of(trained)
     for name in groups:
         group = GROUPS[name]
@@ -54,7 +43,10 @@ def record_training(
     model.about["sources"] = kept
     # Every later stage reads the front end's output.
     scores = {} if "syntax" in groups else model.about.get("scores", {})
-    model.about["scores"] = {name: entry for name, entry in scores.items() if name not in groups}
+    stale = {*groups, *(NAMES if {"coref", "linkers"}.intersection(groups) else ())}
+    model.about["scores"] = {
+        name: entry for name, entry in scores.items() if name.partition(":")[0] not in stale
+    }
 
 
 def record_scores(model: Model, scores: Mapping[str, Scores], dev: Sequence[Document]) -> None:

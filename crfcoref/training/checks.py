@@ -17,11 +17,6 @@ from crfcoref.training.syntax import has_trees
 
 log = logging.getLogger(__name__)
 
-_LABELS = {
-    "syntax": "tags and dependency trees",
-    "coref": "coreference chains",
-    "discourse": "discourse relations",
-}
 _FRONT_END = ("tokens", "sentences", "tags", "parser", "deprels")
 _MOST_FOREIGN = 0.1
 """The share of tokens with unknown labels from which a corpus is taken to have another scheme."""
@@ -38,9 +33,9 @@ def check_corpus(documents: Sequence[Document], base: Model, stages: Sequence[st
     groups = groups_of(stages)
     for name in groups:
         if not any(map(GROUPS[name].labelled, documents)):
-            raise unlabelled(documents, _LABELS.get(name, f"labels for {name}"))
+            raise unlabelled(documents, GROUPS[name].labels)
     missing = [stage for stage in _FRONT_END if stage not in {*stages, *base.stages}]
-    if missing and groups != ["syntax"]:
+    if missing and any(GROUPS[name].train for name in groups):
         raise TrainingError(
             f'the base model has no "{missing[0]}" stage, whose output the later stages learn from. '
             "Train syntax first, or name another model with --base."
@@ -63,6 +58,8 @@ def check_corpus(documents: Sequence[Document], base: Model, stages: Sequence[st
 
 
 def check_dev(dev: Sequence[Document], training: Sequence[Document], groups: Sequence[str]) -> None:
+    if "crossdoc" in groups:
+        raise TrainingError("train crossdoc takes no --dev. Run crfcoref link, and then score --across.")
     if not any(GROUPS[name].labelled(document) for name in groups for document in dev):
         raise TrainingError(
             f"{locate(dev[0])}: the development corpus has no labels for the stages to train."

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from configparser import ConfigParser, SectionProxy
+from dataclasses import dataclass
 from pathlib import Path
 
+from crfcoref.crf.labels import code
 from crfcoref.document import Document
 from crfcoref.errors import InputError, suggestion
 from crfcoref.formats import Format, ReadOptions
@@ -16,6 +18,23 @@ from crfcoref.formats.registry import ALIASES, FORMATS
 from crfcoref.formats.source import Source
 
 Files = list[tuple[Source, Format]]
+
+
+@dataclass(frozen=True)
+class _Fifths(Format):
+    """Reads some fifths of a file's documents. Those whose ids have the same match for `by` stay together."""
+
+    by: str = ""
+    kept: str = ""
+
+    def outcomes(self, source: Source) -> Iterator[Document | InputError]:
+        return (
+            one for one in Format.outcomes(self, source) if isinstance(one, InputError) or self._has(one.id)
+        )
+
+    def _has(self, id: str) -> bool:
+        match = re.search(self.by, id)
+        return str(code(match[0] if match else id) % 5 + 1) in self.kept
 
 
 def bundled(name: str) -> Path:
@@ -62,7 +81,12 @@ def _part_files(name: str) -> Files:
             f"@{name}: its files are not in {folder}. "
             f"Set {ROOT_VARIABLE}, or run: crfcoref corpus fetch {part.get('corpus')}"
         )
-    return [file for path in paths for file in sources(path, part.get("format"))]
+    files = [file for path in paths for file in sources(path, part.get("format"))]
+    if "by" in part:
+        return [
+            (file, _Fifths(one.name, one.endings, by=part["by"], kept=part["fifths"])) for file, one in files
+        ]
+    return files
 
 
 def _paths(part: SectionProxy, folder: Path) -> list[Path]:
@@ -72,6 +96,6 @@ def _paths(part: SectionProxy, folder: Path) -> list[Path]:
         sections = (text.split() for text in re.split("#+", (folder / file).read_text("utf-8-sig")))
         listed = {word for words in sections if words[:1] == [heading] for word in words}
         paths = [path for path in paths if path.stem in listed]
-    if "fifths" in part:
+    if "fifths" in part and "by" not in part:
         paths = [path for at, path in enumerate(paths) if str(at % 5 + 1) in part["fifths"].split()]
     return paths

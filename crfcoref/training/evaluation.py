@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from crfcoref.discourse.settings import responses
 from crfcoref.document import Document, Tokens
 from crfcoref.model import Model
 from crfcoref.scoring import Scores, Settings, score
@@ -15,59 +16,68 @@ from crfcoref.scoring.spans import count_spans
 from crfcoref.tagger import Tagger
 from crfcoref.training.stages import GROUPS
 
-INPUTS = ("text", "tokens", "trees")
-"""How much of the corpus's own analysis the model starts from."""
-
-_SYNTAX = ("tokens", "sentences", "tags", "uas", "las")
+GIVEN = ("text", "tokens", "trees", "answers")
+"""How much of the key the model starts from. With "answers", each discourse step gets gold input."""
+SYNTAX_METRICS = ("tokens", "sentences", "tags", "uas", "las")
 
 
 def evaluate(
     model: Model,
     key: Sequence[Document],
-    groups: Collection[str],
+    layers: Collection[str],
     *,
-    input: str = "tokens",
+    given: str = "text",
     mentions: str = "predict",
     linker: str | None = None,
     settings: Settings | None = None,
 ) -> dict[str, Scores]:
-    """Score each of the groups that the key has labels for. Documents without tokens start from text."""
-    settings = settings or Settings()
-    labelled = [name for name in groups if any(map(GROUPS[name].labelled, key))]
-    # Any further group is a way to find chains.
-    layers = {name: name if name in ("syntax", "discourse") else "coref" for name in labelled}
-    tagger = Tagger(model, stages=set(layers.values()), linker=linker)
+    """Score those of syntax, coref and discourse that are asked for, and that the key has labels for."""
+    layers = [layer for layer in layers if any(map(GROUPS[layer].labelled, key))]
+    if not layers:
+        return {}
     questions = [
-        Document(document.text, tokens=None if input == "text" else document.tokens, chains=document.chains)
+        Document(
+            document.text,
+            document.id,
+            None if given == "text" else document.tokens,
+            chains=document.chains if mentions == "given" else [],
+        )
         for document in key
     ]
-    found = list(tagger.pipe(questions, syntax="given" if input == "trees" else "predict", mentions=mentions))
-    return {name: _scores(layer, key, found, settings) for name, layer in layers.items()}
+    tagger = Tagger(model, stages=layers, linker=linker)
+    syntax = "given" if given in ("trees", "answers") else "predict"
+    tagged, found = list(tagger.pipe(questions, syntax=syntax, mentions=mentions)), {}
+    if given == "answers" and "discourse" in layers:
+        found["discourse"] = responses(key, model)["gold_input"]
+    return {layer: _scores(layer, key, found.get(layer, tagged), settings or Settings()) for layer in layers}
 
 
 def _scores(layer: str, key: Sequence[Document], found: Sequence[Document], settings: Settings) -> Scores:
     ids = [document.id for document in key]
     if layer == "syntax":
         rows = [_count_syntax(one, other) for one, other in zip(key, found, strict=True)]
-        return Scores(settings, ids, dict(zip(_SYNTAX, np.array(rows, float).swapaxes(0, 1), strict=True)))
+        return Scores(
+            settings, ids, dict(zip(SYNTAX_METRICS, np.array(rows, float).swapaxes(0, 1), strict=True))
+        )
     # Without ids, documents are paired by their order, so two corpora may use the same ones.
-    if layer == "discourse":
-        key = [
-            Document(document.text, tokens=document.tokens, relations=document.relations) for document in key
-        ]
-    else:
-        key = [replace(document, id="", entities=[], relations=[]) for document in key]
+    key, found = ([_layer(layer, document) for document in side] for side in (key, found))
     return replace(score(key, found, settings), ids=ids)
+
+
+def _layer(layer: str, document: Document) -> Document:
+    if layer == "discourse":
+        return Document(document.text, tokens=document.tokens, relations=document.relations)
+    return replace(document, id="", entities=[], relations=[])
 
 
 def _count_syntax(key: Document, response: Document) -> list[Tally]:
     if not (GROUPS["syntax"].labelled(key) and key.tokens and response.tokens):
-        return [Tally()] * len(_SYNTAX)
+        return [Tally()] * len(SYNTAX_METRICS)
     return list(map(count_spans, _facts(key.tokens), _facts(response.tokens)))
 
 
 def _facts(tokens: Tokens) -> list[set]:
-    """Return what each of _SYNTAX compares. Words are known by their offsets, so any tokens can be scored."""
+    """Return what each metric compares. Words are known by their offsets, so any tokens can be scored."""
     assert tokens.heads is not None and tokens.tags and tokens.deprels
     # The words of a contraction share its offsets.
     part = np.arange(len(tokens)) - tokens.starts.searchsorted(tokens.starts)

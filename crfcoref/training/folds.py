@@ -8,7 +8,7 @@ from dataclasses import replace
 from crfcoref.crf.labels import code
 from crfcoref.document import Document
 from crfcoref.model import Model
-from crfcoref.syntax.pipeline import annotate, parse, segment, tag
+from crfcoref.syntax.pipeline import annotate, given_syntax, parse, segment, tag
 
 FOLDS = 3
 
@@ -36,7 +36,9 @@ def with_predicted_tags(documents: Sequence[Document], models: Sequence[Model]) 
     return result
 
 
-def with_predicted_syntax(documents: Sequence[Document], models: Sequence[Model]) -> list[Document]:
+def with_predicted_syntax(
+    documents: Sequence[Document], models: Sequence[Model], *, own_trees: bool = False
+) -> list[Document]:
     """Return the documents with the tags, trees and named entities that their folds' models give them."""
     groups: dict[tuple[int, bool], list[int]] = {}
     for at, document in enumerate(documents):
@@ -44,6 +46,7 @@ def with_predicted_syntax(documents: Sequence[Document], models: Sequence[Model]
     result = list(documents)
     for (fold, _), places in groups.items():
         part, model = [documents[at] for at in places], models[fold]
-        for at, parsed in zip(places, annotate(part, parse(segment(part, model), model)), strict=True):
+        table = given_syntax(part, model) if own_trees else parse(segment(part, model), model)
+        for at, parsed in zip(places, annotate(part, table), strict=True):
             result[at] = replace(documents[at], tokens=parsed.tokens, entities=parsed.entities)
     return result

@@ -10,12 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
+from crfcoref.coref.linkers import OWN_STAGES
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
 from crfcoref.errors import TrainingError
 from crfcoref.model import Model, check_destination
-from crfcoref.training import card, checks, syntax
+from crfcoref.scoring import Scores
+from crfcoref.tagger import GROUPS as LAYERS
+from crfcoref.training import card, checks, crossdoc, syntax
 from crfcoref.training.course import Course
 from crfcoref.training.coverage import losses
 from crfcoref.training.evaluation import evaluate
@@ -48,14 +51,24 @@ def train(
         checks.check_dev(dev, [*documents, *extra], groups_of(chosen))
     fold_models = load_folds(base, folds)
     model = fit(chosen, documents, base, fold_models, extra=extra, whole_folds=bool(folds))
-    trained = [stage for stage, crf in model.stages.items() if crf is not base.stages.get(stage)]
-    card.record_training(model, trained, documents, extra)
     if dev:
         log.info("scoring on %d documents", len(dev))
-        card.record_scores(model, evaluate(model, dev, groups_of(chosen)), dev)
+        card.record_scores(model, _dev_scores(model, dev, list(chosen)), dev)
     if folds:
         _save_folds(model, fold_models, folds)
     return model
+
+
+def _dev_scores(model: Model, dev: Sequence[Document], stages: list[str]) -> dict[str, Scores]:
+    """Score each layer that was trained, and each linker under its name."""
+    scores = evaluate(model, dev, [name for name in groups_of(stages) if name in LAYERS], given="tokens")
+    for name, own in OWN_STAGES.items():
+        trained = [stage for stage in own if stage in stages and stage != "anaphors"]
+        for stage in trained:
+            linker = f"{name}:{stage.removeprefix('pair-')}" if stage.startswith("pair-") else name
+            for found in evaluate(model, dev, ["coref"], given="tokens", linker=linker).values():
+                scores[linker] = found
+    return scores
 
 
 def stages_for(names: str, documents: Sequence[Document]) -> list[str]:
@@ -77,21 +90,37 @@ def fit(
     *,
     extra: Sequence[Document] = (),
     whole_folds: bool = False,
-    given_syntax: bool = False,
+    own_trees: bool = False,
 ) -> Model:
     """Train the stages that have templates, into a copy of `base` and into `folds`."""
     documents = [document for document in documents if document.text.strip()]
     checks.check_corpus(documents, base, list(templates))
-    course = Course(_copy(base), templates, documents, extra, folds)
-    later = [train for name in groups_of(templates) if (train := GROUPS[name].train)]
-    syntax.train(course, whole_folds=whole_folds or bool(later))
+    if "crossdoc" in groups_of(templates):
+        model = crossdoc.train_linker(templates, documents, base)
+    else:
+        model = _follow(Course(_copy(base), templates, documents, extra, folds), whole_folds, own_trees)
+    card.record_training(model, list(new_stages(model, base)), documents, extra)
+    return model
+
+
+def new_stages(model: Model, base: Model) -> dict[str, Crf]:
+    return {stage: crf for stage, crf in model.stages.items() if crf is not base.stages.get(stage)}
+
+
+def _follow(course: Course, whole_folds: bool, own_trees: bool) -> Model:
+    groups = groups_of(course.templates)
+    later = [train for name in groups if (train := GROUPS[name].train)]
+    syntax.train(course, whole_folds=whole_folds or (bool(later) and not own_trees))
     if later:
-        log.info("parsing %s documents", f"{len(documents) + len(extra):,}")
-        parsed = documents if given_syntax else with_predicted_syntax(documents, folds)
-        course = replace(course, documents=parsed, extra=with_predicted_syntax(extra, folds))
+        log.info("parsing %s documents", f"{len(course.documents) + len(course.extra):,}")
+        course = replace(
+            course,
+            documents=with_predicted_syntax(course.documents, course.folds, own_trees=own_trees),
+            extra=with_predicted_syntax(course.extra, course.folds),
+        )
     for train_group in later:
         train_group(course)
-    if "coref" in groups_of(templates) and log.isEnabledFor(logging.INFO):
+    if "coref" in groups and log.isEnabledFor(logging.INFO):
         for loss in losses(course.documents, course.model):
             log.info("%s", loss)
     return course.model
