@@ -1,4 +1,4 @@
-"""The Chinese part of MMC: CoNLL-2012 with one character a row, as running text with a paragraph for each turn."""
+"""The Chinese part of MMC: CoNLL-2012 with one character a row, as running text."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Tags for a treebank that has none of its own: the universal ones, with the features that agreement needs."""
+"""Tags for a treebank without its own: the universal ones, with the features that agreement needs."""
 
 from functools import lru_cache
 

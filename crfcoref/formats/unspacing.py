@@ -1,4 +1,4 @@
-"""Chinese corpora put spaces between words or characters. This gives their texts back as they were written."""
+"""Chinese corpora put spaces between words or characters. This takes them out again."""
 
 from __future__ import annotations
 

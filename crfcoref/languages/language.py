@@ -8,9 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from crfcoref.errors import InputError
+from crfcoref.errors import InputError, suggestion
+from crfcoref.languages.site import Placed, Site
 
-TABLES = ("pronouns.txt", "tags.txt", "words.txt", "contractions.txt", "characters.txt")
+TABLES = ("pronouns.txt", "tags.txt", "words.txt", "contractions.txt", "characters.txt", "traits.txt")
+TRAITS = ("entities_are_names", "appositions_are_mentions", "surname_first")
 
 LETTER = r"(?:[^\W\d_]+[\u0300-\u036f\xad]*)"
 _INVISIBLE = r"\s\x00-\x1f\x7f-\x9f\u200b\u2060\ufeff"
@@ -54,7 +56,10 @@ class Language:
         self.pronouns = {word: PronounForm(*rest) for word, *rest in self._rows("pronouns.txt", 6)}
         self._tags = {tag: (category, number) for tag, category, number in self._rows("tags.txt", 3)}
         self.word_classes = {word: name for name, *words in self._rows("words.txt") for word in words}
-        self.contractions = {word: tuple(parts) for word, *parts in self._rows("contractions.txt")}
+        self.contractions = {word: tuple(parts) for word, *parts in self._rows("contractions.txt") if parts}
+        self.traits = {trait for row in self._rows("traits.txt") for trait in row}
+        for trait in sorted(self.traits - set(TRAITS)):
+            raise InputError(f'traits.txt: no trait named "{trait}".{suggestion(trait, TRAITS)}')
 
     def _rows(self, table: str, width: int | None = None) -> Iterator[list[str]]:
         for number, line in enumerate(self.tables.get(table, "").splitlines(), 1):
@@ -94,6 +99,19 @@ class Language:
 
     def is_contraction(self, word: str) -> bool:
         return word.lower() in self.contractions
+
+    def placed(self, phrase: str, site: Site) -> Placed | None:
+        """Return how `phrase` takes a pronoun's place, if it can."""
+        at = site.pronoun
+        if site.owns:
+            words = self.possessive(phrase, site.plural)
+        elif site.leans:
+            words = self.contracted(phrase, site.words[at + 1], site.tags[at + 2 : at + 4])
+        elif site.gap is None:
+            return Placed(at - 1, at, f"{site.words[at - 1]} {phrase}")
+        else:
+            words = phrase
+        return Placed(at, at + (site.leans and not site.owns), words) if words else None
 
     def possessive(self, phrase: str, plural: bool) -> str | None:
         """Return what stands for a possessive pronoun that refers to `phrase`, if anything can."""

@@ -21,7 +21,7 @@ _SAMPLE = 40_000
 
 
 def word_clusters(encoder: Path) -> dict[str, dict[str, int]]:
-    """Cluster the whole words of a byte-level encoder (RoBERTa), from its vocab.json and model.safetensors."""
+    """Cluster the whole words of a byte-level encoder (RoBERTa), in a folder with its vocab.json."""
     pieces = json.loads((encoder / "vocab.json").read_text("utf-8"))
     words = {
         piece[1:]: row

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from crfcoref.languages.language import ADDRESS, LETTER, OTHER, Language
+from crfcoref.languages.site import Placed, Site
 
 _CLITIC = "(?:[mts]e|lhes?|[ln]?[oa]s?|vos)"
 _ENDING = "(?:ei|ás?|emos|ão|ias?|íamos|iam)"
@@ -15,6 +17,9 @@ _MARKED = re.compile(rf"-({_CLITIC})|(\w+)_")
 _PLURAL_PHRASE = re.compile(
     r"nos\s+(?:[\dA-ZÀ-Ú«“\"]|\w+(?<!mos)s\b|(?:últi|próxi|mes|ter|ra)mos|(?:quatro|cinco|sete|oito|nove|dez)\b)"
 )
+_AFTER_LOST_LETTER = ("lo", "la", "los", "las")
+_IRREGULAR = {"fê": "fez", "fi": "fiz", "fá": "faz", "di": "diz", "trá": "traz", "qui": "quis", "pô": "pôr"}
+_LONGEST_OWNED = 7
 
 
 class Portuguese(Language):
@@ -31,8 +36,75 @@ class Portuguese(Language):
     def parts(self, word: str, text: str, start: int) -> Sequence[str]:
         if "-" in word:
             stem, clitic, ending = word.split("-")
-            return stem + ending, clitic
+            return (_infinitive(stem) if clitic in _AFTER_LOST_LETTER else stem) + ending, clitic
         enclitic = word[0] == "n" and text[start - 1 : start] == "-"
         if enclitic or (word == "nos" and not _PLURAL_PHRASE.match(text, start)):
             return (word,)
         return super().parts(word, text, start)
+
+    def placed(self, phrase: str, site: Site) -> Placed | None:
+        at = site.pronoun
+        if site.bare:
+            phrase = f"{_article(site.feminine, site.plural)} {phrase}"
+        form = self.pronouns[site.word(at).lstrip("-")].form
+        if form == "possessive":
+            return self._owner(phrase, site)
+        if form == "object":
+            return self._object(self._after("a", phrase) if "lhe" in site.word(at) else phrase, site)
+        return self._governed(phrase, at, site)
+
+    @cached_property
+    def _fused(self) -> dict[tuple[str, ...], str]:
+        return {parts: word for word, parts in self.contractions.items()}
+
+    def _after(self, preposition: str, phrase: str) -> str:
+        """Join a preposition and a phrase: "de" and "a casa" make "da casa". Titles keep their articles."""
+        first, space, rest = phrase.partition(" ")
+        optional = first.startswith(("um", "outr", "algu"))
+        fused = self._fused.get((preposition, first))
+        return fused + space + rest if fused and not optional else f"{preposition} {phrase}"
+
+    def _governed(self, phrase: str, last: int, site: Site) -> Placed:
+        """Put a phrase in the place of the pronoun and the tokens up to `last`, with any preposition."""
+        at = site.pronoun
+        before = site.word(at - 1).rstrip("_")
+        if site.gap is None or (site.tag(at - 1) == "ADP" and before in ("a", "de", "em", "por")):
+            return Placed(at - 1, last, self._after(before, phrase))
+        return Placed(at, last, phrase)
+
+    def _owner(self, phrase: str, site: Site) -> Placed | None:
+        """The owner moves behind the thing owned: "sua casa" becomes "a casa de Maria"."""
+        at, word = site.pronoun, site.word(site.pronoun)
+        if not at < site.governor <= site.owned_end <= at + _LONGEST_OWNED:
+            return None
+        owned = f"{site.text(at + 1, site.owned_end)} {self._after('de', phrase)}"
+        if self.category(site.tag(at - 1)) == "DET" and not site.word(at - 1).startswith(("tod", "amb")):
+            return Placed(at, site.owned_end, owned)
+        return self._governed(f"{_article('a' in word, word[-1] == 's')} {owned}", site.owned_end, site)
+
+    def _object(self, phrase: str, site: Site) -> Placed | None:
+        """A noun follows its verb, on whichever side the clitic stood."""
+        at = site.pronoun
+        verbs = [self.category(site.tag(token)) in ("VERB", "AUX") for token in range(at - 1, at + 4)]
+        enclitic = site.gap is None or "-" in site.gap or site.word(at)[0] == "-"
+        if enclitic or (verbs[0] and not verbs[2]):
+            if (
+                site.word(at - 1) in ("se", "me", "te", "lhe")
+                or site.text(at, at + 1)[len(site.word(at)) :][:1] == "-"
+            ):
+                return None  # one of two clitics
+            verb = site.word(at - 1)
+            if site.word(at).lstrip("-") in _AFTER_LOST_LETTER and site.gap is not None:
+                verb = _IRREGULAR.get(verb) or (verb + "s" if verb.endswith("mo") else _infinitive(verb))
+            return Placed(at - 1, at, f"{verb} {phrase}")
+        last = at + [*verbs[2:], False].index(False)
+        return Placed(at, last, f"{site.text(at + 1, last)} {phrase}") if last > at else None
+
+
+def _article(feminine: bool, plural: bool) -> str:
+    return "oa"[feminine] + "s" * plural
+
+
+def _infinitive(stem: str) -> str:
+    """Give back the "r" that is lost before "lo": "vendê" is from "vender"."""
+    return stem[:-1] + stem[-1:].translate(str.maketrans("áêíô", "aeio")) + "r"

@@ -3,6 +3,7 @@
 import re
 
 from crfcoref.languages.language import ADDRESS, OTHER, Language
+from crfcoref.languages.site import Placed, Site
 
 _HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 # "\w" takes in Han characters, so a run of other letters, or an address, must stop before one.
@@ -12,3 +13,12 @@ _ADDRESS = ADDRESS.replace(r"\w", "A-Za-z0-9_").replace(r'[^\s<>"]', r"[!#-;=?-~
 
 class Chinese(Language):
     pieces = re.compile(f"([{_HAN}]|{_ADDRESS}|{_FOREIGN}|{OTHER})")
+
+    def placed(self, phrase: str, site: Site) -> Placed:
+        """A pronoun may own without 的, as in 她母亲. A noun phrase needs it."""
+        at = site.pronoun
+        unmarked = site.owns and site.word(at + 1) not in ("的", "之", "自己")
+        return Placed(at, at, phrase + "的" * unmarked)
+
+    def definite(self, phrase: str) -> str:
+        return "这" + phrase

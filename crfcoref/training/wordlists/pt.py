@@ -65,7 +65,7 @@ def entries(folder: Path, encoder: Path | None) -> Entries:
     found = Entries()
     with wordnet.opened(folder / "wordnet.zip") as net:
         words = list(net.translations(folder / "omw" / "por" / "wn-data-por.tab"))
-    for word, part, facts in words:
+    for word, _, facts in words:
         found.suggest(word.lower(), facts)
     # A form is best taken for a noun's: "casas" for houses, and "casa" not for "casar".
     for word, part, facts in sorted(words, key=lambda entry: "nasvr".index(entry[1])):

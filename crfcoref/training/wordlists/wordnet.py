@@ -50,7 +50,7 @@ class Wordnet:
         }
 
     def translations(self, table: Path) -> Iterator[tuple[str, str, dict[str, int]]]:
-        """Yield each word of an Open Multilingual Wordnet table, with a part of speech and the facts for that.
+        """Yield each word of an Open Multilingual Wordnet table, with a part of speech and its facts.
 
         The tables do not order a word's senses, so one counts for as much as it is used in English.
         """

@@ -36,6 +36,7 @@ def entries(folder: Path, encoder: Path | None) -> Entries:
                 found.suggest("".join(plain([word])), facts)
     for fact in ("noun_class", "personhood", "concept"):
         _extend_by_last_character(found[fact], nouns)
+    _add_person_suffixes(found["personhood"])
     if encoder:
         found.properties.update(spelled_clusters(encoder, found.words(), _WHOLE_WORD))
     _add_name_genders(found, folder / "gender-zh" / "charfreq.csv")
@@ -69,6 +70,15 @@ def _extend_by_last_character(values: dict[str, int], nouns: list[str]) -> None:
         for value, count in endings[noun[-1]].most_common(1):
             if count > 0.6 * (endings[noun[-1]].total() + 1):
                 values.setdefault(noun, value)
+
+
+def _add_person_suffixes(personhood: dict[str, int]) -> None:
+    """The treebank cuts suffixes off, so that 家 heads both "home" and 科学家, "scientist"."""
+    people = Counter(word[-1] for word, value in personhood.items() if value >= 3)
+    for suffix, count in people.items():
+        if count >= 8:
+            personhood[suffix] = max(personhood[suffix], 2)
+    personhood.update(dict.fromkeys("们者员师", 4))
 
 
 def _add_name_genders(found: Entries, table: Path) -> None:
