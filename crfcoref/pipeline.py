@@ -12,6 +12,7 @@ from crfcoref.coref.voices import Voices
 from crfcoref.discourse.pipeline import find_relations
 from crfcoref.document import Document
 from crfcoref.errors import InputError
+from crfcoref.languages.scripts import warn_of_other_scripts
 from crfcoref.model import Model
 from crfcoref.syntax.pipeline import annotate, given_syntax, parse, segment
 from crfcoref.syntax.trees import Parsed
@@ -38,6 +39,7 @@ class Pipeline:
 
     def run(self, documents: Sequence[Document], options: Options) -> list[Document]:
         """Return new, annotated documents. Either all or none of `documents` have their own tokens."""
+        warn_of_other_scripts(documents, self.model.language)
         parsed = self.parse(documents, options)
         results = list(annotate(documents, parsed))
         if self.linker and parsed.size:

@@ -10,7 +10,7 @@ from crfcoref.arrays import Ints, changes, pick
 from crfcoref.coref.cast import GENDERS
 from crfcoref.coref.extents import Extents
 from crfcoref.coref.resolution import Resolution
-from crfcoref.coref.rewriting import rewrites
+from crfcoref.coref.rewriting import rewrites, spelled_out
 from crfcoref.coref.split import split_antecedents
 from crfcoref.document import Alternative, Chain, Document, Mention, Pronoun, Quotation, Replacement, Span
 
@@ -96,7 +96,7 @@ class Annotation:
             found[chain].append(text)
         phrases = mentions.is_phrase[rows].nonzero()[0]
         phrases = phrases[changes(self.chain[phrases])]
-        texts = extents.spans(*(edge[rows[phrases]] for edge in extents.short))[2]
+        texts = spelled_out(extents, *(edge[rows[phrases]] for edge in extents.short))
         for chain, text in zip(self.chain[phrases].tolist(), texts, strict=True):
             found[chain] = found[chain] or [_one_line(text)]
         if self.work.cast:
@@ -147,9 +147,9 @@ class Annotation:
 
     def _add_replacements(self, documents: Sequence[Document]) -> None:
         if found := list(rewrites(self.extents, self.outcome)):
-            pronouns, lasts, words, confidences = zip(*found, strict=True)
+            pronouns, lasts, words, confidences, firsts = zip(*found, strict=True)
             rows = np.array(pronouns)
-            places = self.extents.spans(self.mentions.heads[rows], np.array(lasts))
+            places = self.extents.spans(np.array(firsts), np.array(lasts))
             replacements = map(Replacement, *places, words, self._numbers(rows), confidences)
             for document, replacement in zip(
                 self.mentions.document[rows].tolist(), replacements, strict=True

@@ -116,7 +116,8 @@ def pronoun_candidates(mentions: Mentions) -> Candidates:
         | (pick(tokens.personhood, mentions.noun) > 1)
     )
     individual = ~plural & ((stated > 0) | (named & nature.among("person")))
-    parts = []
+    parts = _open_candidates(mentions) if mentions.is_open.any() else []
+    third = third & ~mentions.is_open
     for gender in (1, 2):
         pronouns = third & ~plural & (stated == gender)
         fitting = phrase & ~mentions.coordinated & (~plural | named) & animate & (stated != 3 - gender)
@@ -125,6 +126,7 @@ def pronoun_candidates(mentions: Mentions) -> Candidates:
     things = phrase & (~plural | named | mentions.coordinated) & (stated == 0)
     parts += _near_and_ahead(mentions, neuter, neuter | demonstrative | (third & plural), things)
     many = phrase & ~individual & (plural | nature.among("person", "group", "animal", "place", "name", "-"))
+    many |= phrase & mentions.tagged_number.among("either")
     parts += _near_and_ahead(mentions, third & plural, (third & plural) | demonstrative, many)
     parts += [
         nearest(
@@ -137,6 +139,26 @@ def pronoun_candidates(mentions: Mentions) -> Candidates:
     ]
     found = Candidates.union(mentions, *parts)
     return found[~is_bound(mentions, found.anaphors, found.antecedents)]
+
+
+def _open_candidates(mentions: Mentions) -> list[tuple[Ints, Ints]]:
+    """Pronouns that serve people and things alike agree with a noun's grammar, where they show any."""
+    parts, number, gender = [], mentions.number, mentions.noun_gender
+    # A tagger is often wrong about a name, and the members of a group may be of any gender.
+    loose = (mentions.name >= 0) | mentions.nature.among("group", "person")
+    for own_number, own_gender in np.unique(
+        np.stack([number.ids, gender], 1)[mentions.is_open], axis=0
+    ).tolist():
+        name = number.names[own_number]
+        fitting = (
+            (name == "-") | number.among(name, "-") | (mentions.nature.among("group") & (name == "plural"))
+        )
+        fitting &= (gender != 3 - own_gender) | (loose & mentions.is_phrase)
+        anaphors = mentions.is_open & (number.ids == own_number) & (gender == own_gender)
+        parts += _near_and_ahead(
+            mentions, anaphors, fitting & mentions.is_third, fitting & mentions.is_phrase
+        )
+    return parts
 
 
 def _near_and_ahead(

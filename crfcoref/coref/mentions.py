@@ -269,13 +269,35 @@ class Mentions(Table):
     @column
     def number(self) -> Labels:
         """singular, plural or "-"."""
-        tokens, listed = self.tokens, self._from_table("number")
-        tagged = tokens.tag[self.heads].renamed(map(tokens.language.number, tokens.tag.names))
+        listed, tagged = self._from_table("number"), self.tagged_number
+        suffixed = self.tokens.word_class[self.heads].among("plural")
         return Labels.select(
             "-",
-            plural=self.coordinated | listed.among("plural") | (tagged.among("plural") & self.is_phrase),
+            plural=self.coordinated
+            | suffixed
+            | listed.among("plural")
+            | (tagged.among("plural") & self.is_phrase),
             singular=listed.among("singular") | tagged.among("singular") | self.kind.among("event"),
         )
+
+    @lazy
+    def tagged_number(self) -> Labels:
+        """The number of its head's tag. That is "either" in a language whose nouns do not show it."""
+        tag = self.tokens.tag
+        return tag[self.heads].renamed(map(self.tokens.language.number, tag.names))
+
+    @lazy
+    def noun_gender(self) -> Ints:
+        """An index into GENDERS, for the grammatical gender that a pronoun or a tag shows."""
+        tag, listed = self.tokens.tag, self._from_table("gender")
+        tagged = np.array([GENDERS.index(self.tokens.language.gender(name)) for name in tag.names], np.int64)
+        own = tagged[tag.ids[self.heads]] * (self.is_phrase & ~self.coordinated)
+        return own + listed.among("masculine_noun") + 2 * listed.among("feminine_noun")
+
+    @lazy
+    def is_open(self) -> Bools:
+        """Whether it is a pronoun that serves people and things alike."""
+        return self._from_table("gender").among("masculine_noun", "feminine_noun", "any")
 
     @lazy
     def stated_gender(self) -> Ints:
@@ -288,8 +310,9 @@ class Mentions(Table):
 
     @column
     def gender(self) -> Labels:
-        """masculine, feminine or "-": as it is stated, or else by the given name."""
+        """masculine, feminine or "-": as it is stated, or else by the given name or the grammar."""
         guessed = np.where(self.nature.among("person", "name"), self.names.likely_gender, 0)
+        guessed = np.where(guessed > 0, guessed, self.noun_gender)
         return Labels(GENDERS, np.where(self.stated_gender > 0, self.stated_gender, guessed))
 
     @column
@@ -340,7 +363,7 @@ class Mentions(Table):
             | (self.phrases.conjunct[heads] >= 0) & ~self.coordinated,
             main_subject=subject & pick(main, parent),
             subject=subject,
-            possessor=tokens.deprel[heads].among("nmod:poss"),
+            possessor=tokens.deprel[heads].among("nmod:poss") | (relation.among("det") & self.is_open),
             predicate=(tokens.auxiliary[heads] >= 0) | relation.among("xcomp"),
             object=relation.among("obj", "iobj"),
             oblique=relation.among("obl"),

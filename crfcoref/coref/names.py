@@ -32,7 +32,9 @@ class Names:
     @lazy
     def last(self) -> Ints:
         """The last token before "Jr." or "Inc."."""
-        suffix = self.tokens.word_class.among("name_suffix", "company_suffix")
+        suffix = (
+            self.tokens.word_class.among("name_suffix", "company_suffix") | self.phrases.is_postposed_title
+        )
         return np.maximum(pick(last_marked(~suffix), self.end, -1), self.first)
 
     @lazy
@@ -119,6 +121,11 @@ class Names:
     @lazy
     def likely_gender(self) -> Ints:
         """An index into GENDERS, by the first word. One that is a surname elsewhere tells nothing."""
+        if "surname_first" in self.tokens.language.traits:
+            lexicon, whole = self.tokens.vocabulary.lexicon, self.last == self.end
+            return (
+                lexicon.values("name_gender", lexicon.rows(pick(self.tokens.suffix1, self.last))) % 3 * whole
+            )
         scope = pick(self.tokens.document, self.heads)
         long = (self.first < self.last) | (self.title >= 0)
         surname = (self.first == self.last) & np.isin(self.last_word + scope, (self.last_word + scope)[long])

@@ -38,6 +38,11 @@ class Phrases:
         other_word = tokens.category.among("NOUN", "PROPN", "NUM") & (
             ~tokens.casing.among("lower") | (self.determiner >= 0)
         )
+        # In Portuguese, "o" is also an article and a demonstrative. Possessives are tagged as articles are.
+        table, words = tokens.language.pronouns, tokens.vocabulary.pronoun
+        owning = np.array([table.get(word, PronounForm()).form == "possessive" for word in words.names])
+        article = [tag.startswith(("DET+", "PRON+Dem")) for tag in tokens.tag.names]
+        other_word |= np.array(article, bool)[tokens.tag.ids] & ~owning[words.ids[tokens.ids]]
         return listed & ~other_word & ~tokens.category.among("ADP", "ADV", "SCONJ")
 
     @lazy
@@ -49,7 +54,20 @@ class Phrases:
 
     @lazy
     def is_proper(self) -> Bools:
-        return self.tokens.category.among("PROPN") & ~self.is_pronoun
+        tokens = self.tokens
+        proper = tokens.category.among("PROPN")
+        if "entities_are_names" in tokens.language.traits:
+            proper = proper | ((tokens.entity >= 0) & tokens.category.among("NOUN"))
+        return (proper | self.is_postposed_title) & ~self.is_pronoun
+
+    @lazy
+    def is_postposed_title(self) -> Bools:
+        """Whether it is a title that follows its surname: 王教授, 李小姐."""
+        tokens = self.tokens
+        if "surname_first" not in tokens.language.traits:
+            return np.zeros(tokens.size, bool)
+        named = np.roll(tokens.entity_type.among("person") & (tokens.heads == self.rows + 1), 1)
+        return named & tokens.word_class.among(*TITLES, "man", "woman")
 
     @lazy
     def is_title(self) -> Bools:
@@ -67,7 +85,10 @@ class Phrases:
         attached = (
             part | np.roll(part, 1) | ((tokens.entity >= 0) & (tokens.entity == np.roll(tokens.entity, 1)))
         )
-        return word & np.roll(word, 1) & attached & (tokens.rows_before > 0)
+        continues = word & np.roll(word, 1) & attached
+        if "entities_are_names" in tokens.language.traits:
+            continues |= (tokens.entity >= 0) & (tokens.entity == np.roll(tokens.entity, 1))
+        return continues & (tokens.rows_before > 0)
 
     @lazy
     def name_start(self) -> Ints:
@@ -110,6 +131,8 @@ class Phrases:
     @lazy
     def owner(self) -> Ints:
         """The head of the phrase that each token belongs to as part of a name or as an apposition."""
+        if "appositions_are_mentions" in self.tokens.language.traits:
+            return self.name_head
         host = self.tokens.climb(self.is_apposed)[self.name_head]
         return self.name_head[host]
 

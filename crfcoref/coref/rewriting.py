@@ -10,14 +10,18 @@ import numpy as np
 from crfcoref.arrays import Bools, Ints, counts_before, pick
 from crfcoref.coref.extents import Extents
 from crfcoref.coref.resolution import Outcome
+from crfcoref.languages.site import Site
+
+_LONGEST_OWNER = 40
 
 
 class Rewrite(NamedTuple):
     pronoun: int
     last: int
-    """The last token that is replaced: the pronoun, or a clitic after it."""
+    """The last token that is replaced: the pronoun, or a word that moves or changes with it."""
     words: str
     confidence: float
+    first: int
 
 
 def rewrites(extents: Extents, outcome: Outcome) -> Iterator[Rewrite]:
@@ -25,42 +29,64 @@ def rewrites(extents: Extents, outcome: Outcome) -> Iterator[Rewrite]:
     mentions, tokens = extents.mentions, extents.tokens
     language, words = tokens.language, tokens.vocabulary.tokens
     rows = _replaceable(extents, outcome.chains.referents).nonzero()[0]
-    referents, heads = outcome.chains.referents[rows], mentions.heads[rows]
-    possessive = mentions.role.among("possessor") | mentions.form.among("possessive", "independent")
-    clitic = np.append(~tokens.spaced & (tokens.is_verb | tokens.word_class.among("genitive")), False)[
-        heads + 1
-    ]
-    possessors = mentions.at(extents.short[0][referents])
+    referents = outcome.chains.referents[rows]
     phrases = _Wordings(extents, referents)
+    columns = (rows, referents, mentions.at(extents.short[0][referents]), outcome.referent_confidence[rows])
     done: dict[int, tuple[str, float]] = {}
+    taken = -1
+    for site, row, referent, possessor, confidence in zip(
+        _sites(extents, rows, referents), *(c.tolist() for c in columns), strict=True
+    ):
+        phrase = phrases[referent]
+        if possessor in done and done[possessor][1] >= confidence:  # "her brother": "Mara's brother"
+            phrase = done[possessor][0] + phrase[len(words[mentions.heads[possessor]]) :]
+        placed = language.placed(phrase, site) if phrase else None
+        if placed and placed.first > taken:
+            first, taken, text = placed
+            if site.owns and first == taken and len(text) < _LONGEST_OWNER:
+                done[row] = (text, confidence)
+            text = text[0].upper() + text[1:] if words[first][0].isupper() else text
+            yield Rewrite(row, taken, text, confidence, first)
+
+
+def _sites(extents: Extents, rows: Ints, referents: Ints) -> Iterator[Site]:
+    mentions, tokens, segments = extents.mentions, extents.tokens, extents.tokens.segments
+    heads, governors = mentions.heads[rows], tokens.heads[mentions.heads[rows]]
+    leaning = np.append(~tokens.spaced & (tokens.is_verb | tokens.word_class.among("genitive")), False)
+    opener = extents.short[0][referents]
+    determined = tokens.category[opener].among("DET", "PRON") & ~tokens.word_class[opener].among("indefinite")
     columns = (
-        rows,
+        heads - tokens.rows_before[heads],
+        heads + tokens.rows_after[heads] + 1,
+        np.where(heads > 0, segments.ends[heads - 1], 0),
+        segments.starts[heads],
         heads,
-        referents,
-        possessors,
-        possessive[rows],
-        clitic,
-        outcome.referent_confidence[rows],
+        governors,
+        np.maximum(pick(extents.short[1], mentions.at(governors), -1), governors),
+        (mentions.role.among("possessor") | mentions.form.among("possessive", "independent"))[rows],
+        leaning[heads + 1],
+        (mentions.number.among("plural") & ~mentions.coordinated)[referents],
+        mentions.gender.among("feminine")[referents],
+        ~determined & ~extents.named[referents],
     )
-    plural = mentions.number.among("plural") & ~mentions.coordinated
-    for row, head, referent, possessor, owns, contracted, confidence in zip(
+    words, tags, text = tokens.vocabulary.tokens, tokens.tag.tolist(), segments.batch.text
+    for first, stop, before, start, head, governor, owned_end, owns, leans, plural, feminine, bare in zip(
         *(c.tolist() for c in columns), strict=True
     ):
-        phrase: str | None = phrases[referent]
-        if (
-            phrase and possessor in done and done[possessor][1] >= confidence
-        ):  # "her brother": "Mara's brother"
-            phrase = f"{done[possessor][0]} {phrase.partition(' ')[2]}"
-        if phrase and owns:
-            phrase = language.possessive(phrase, bool(plural[referent]))
-            if phrase and len(phrase) < 40:
-                done[row] = (phrase, confidence)
-        elif phrase and contracted:
-            following = tokens.tag[head + 2 : head + 4].tolist()
-            phrase = language.contracted(phrase, words[head + 1], following)
-        if phrase:
-            phrase = phrase[0].upper() + phrase[1:] if words[head][0].isupper() else phrase
-            yield Rewrite(row, head + (contracted and not owns), phrase, confidence)
+        gap = text[before:start] if before <= start else None
+        place = (range(first, stop), head, governor, owned_end)
+        yield Site(words, tags, extents.text, *place, owns, leans, gap, plural, feminine, bare)
+
+
+def spelled_out(extents: Extents, first: Ints, last: Ints) -> list[str]:
+    """Return the text of runs of tokens. One that begins within a contraction begins with its own word."""
+    segments, texts = extents.tokens.segments, extents.spans(first, last)[2]
+    for at in ((first > 0) & (segments.starts[first] == segments.starts[first - 1])).nonzero()[0].tolist():
+        token = first[at]
+        texts[at] = (
+            segments.vocabulary.tokens[token] + texts[at][segments.ends[token] - segments.starts[token] :]
+        )
+    return texts
 
 
 def _replaceable(extents: Extents, referents: Ints) -> Bools:
@@ -75,6 +101,9 @@ def _replaceable(extents: Extents, referents: Ints) -> Bools:
             np.where(heads + 1 < tokens.size, heads + 1, -1),
         )
         | ~extents.named[referents]
+    )
+    disagrees &= ~tokens.tag[heads[referents]].renamed(map(tokens.language.number, tokens.tag.names)).among(
+        "either"
     )
     asks = np.append(tokens.spelled("?"), False)[heads + 1]
     question_tag = (
@@ -107,7 +136,7 @@ class _Wordings(dict[int, str]):
         )
         common &= (tokens.entity[first] < 0) | tokens.category[first].among("DET")
         recased = opening & common & tokens.casing[first].among("capital")
-        texts = extents.spans(first + indefinite, last)[2]
+        texts = spelled_out(extents, first + indefinite, last)
         columns = (rows, indefinite | counted, recased & ~indefinite)
         for text, row, introduced, lowered in zip(texts, *(c.tolist() for c in columns), strict=True):
             text = " ".join(text.replace("_", "").split() if text.count("_") % 2 else text.split())

@@ -11,6 +11,7 @@ import numpy as np
 
 from crfcoref.arrays import counts_before
 from crfcoref.crf.crf import Crf
+from crfcoref.crf.descent import descend_to_labels
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.tuning import before_fitting
 from crfcoref.errors import TrainingError
@@ -29,6 +30,8 @@ class Regime:
 
 def train_crf(examples: Examples, labels: list[str], regime: Regime) -> Crf:
     """Fit a CRF to one label a row. Without a "B" template, each row is a sequence of its own."""
+    if examples.inputs:
+        return descend_to_labels(examples, labels, 2 * regime.l2)
     names = sorted(set(labels))
     estimator = fit(examples, labels, replace(regime, **before_fitting(examples, labels)))
     weights = np.zeros((examples.feature_count, len(names)), np.float32)

@@ -45,8 +45,11 @@ def viterbi(scores: Floats, transitions: Floats, lengths: Ints) -> Ints:
     return labels
 
 
-def marginals(scores: Floats, transitions: Floats, lengths: Ints) -> Floats:
-    """Return the probability of each label at each row, given the whole sequence."""
+def marginals(scores: Floats, transitions: Floats, lengths: Ints, taken: Floats | None = None) -> Floats:
+    """Return the probability of each label at each row, given the whole sequence.
+
+    Each transition's expected count is added to `taken`.
+    """
     order, steps = _by_position(lengths)
     potentials, moves = _exponentials(scores[order]), np.exp(transitions)
     forward, backward = potentials.copy(), np.ones_like(potentials)
@@ -55,6 +58,9 @@ def marginals(scores: Floats, transitions: Floats, lengths: Ints) -> Floats:
     for following, step in pairwise(reversed(steps)):
         ahead = backward[following] * potentials[following]
         backward[_continuing(step, following)] = _normalised(ahead @ moves.T)
+        if taken is not None:
+            before = forward[_continuing(step, following)]
+            taken += moves * ((before / (before @ moves * ahead).sum(1, keepdims=True)).T @ ahead)
     forward *= backward
     potentials[order] = _normalised(forward)
     return potentials

@@ -11,6 +11,7 @@ from crfcoref.arrays import Array, Floats, Ints, slices
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.features import Features
 from crfcoref.crf.index import KeyIndex
+from crfcoref.crf.sources import Input
 from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
 from crfcoref.errors import TrainingError
@@ -27,6 +28,8 @@ class Examples:
     reals: Floats
     """[row, real key]"""
     lengths: Ints
+    inputs: tuple[Input, ...] = ()
+    """What the templates read of sources, such as an encoder's vectors."""
 
     @classmethod
     def of(
@@ -34,6 +37,7 @@ class Examples:
     ) -> Examples:
         """Read the tables, one after another, and keep none of them. One may come with the rows to take."""
         keys, reals, lengths = [], [], []
+        inputs: list[list[Input]] = []
         for item in tables:
             table, rows = item if isinstance(item, tuple) else (item, None)
             if table.size if rows is None else len(rows):
@@ -42,6 +46,7 @@ class Examples:
                 taken = slice(None) if rows is None else rows
                 keys.append(features.keys(table)[taken])
                 reals.append(values[taken])
+                inputs += features.inputs(table, [taken])
                 lengths.append(table.lengths if rows is None else np.ones_like(rows))
         if not keys:
             raise TrainingError("the training data has no examples for this stage.")
@@ -51,14 +56,18 @@ class Examples:
         numbers = np.concatenate(
             [index.find(part[run]).astype(np.int32) for part in keys for run in slices(len(part), 4096)]
         )
-        return cls(templates, index.keys, numbers, real_keys, np.concatenate(reals), np.concatenate(lengths))
+        values, joined = np.concatenate(reals), tuple(map(Input.joined, zip(*inputs, strict=True)))
+        return cls(templates, index.keys, numbers, real_keys, values, np.concatenate(lengths), joined)
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def __getitem__(self, rows: Ints) -> Examples:
         """Return some rows, each as a sequence of its own."""
-        return replace(self, numbers=self.numbers[rows], reals=self.reals[rows], lengths=np.ones_like(rows))
+        numbers, inputs = self.numbers[rows], tuple(part[rows] for part in self.inputs)
+        return replace(
+            self, numbers=numbers, reals=self.reals[rows], lengths=np.ones_like(rows), inputs=inputs
+        )
 
     @property
     def feature_count(self) -> int:

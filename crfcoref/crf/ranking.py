@@ -6,6 +6,7 @@ import numpy as np
 
 from crfcoref.arrays import Bools, Floats, Ints, changes
 from crfcoref.crf.crf import Crf
+from crfcoref.crf.descent import Choices, descend
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.tuning import before_fitting
@@ -35,6 +36,8 @@ def train_ranker(
     settings = before_fitting(examples, right)
     l2, iterations = max(settings.get("l2", l2), 1e-6), settings.get("iterations", iterations)
     questions = questions or Labels(("score",), np.zeros(len(examples), np.int64))
+    if examples.inputs:
+        return descend(examples, Choices(groups, right, questions, costs), l2)
     design = _Design(examples, questions)
     opens = changes(groups)
     firsts, run = opens.nonzero()[0], opens.cumsum() - 1

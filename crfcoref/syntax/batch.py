@@ -12,12 +12,14 @@ import numpy as np
 from crfcoref.arrays import Ints, changes, counts_before
 from crfcoref.crf.table import lazy
 from crfcoref.document import Span, Tokens
+from crfcoref.encoder.encoding import Encoding
 from crfcoref.model import Model
 from crfcoref.syntax.vocabulary import Vocabulary
 
 _SEPARATOR = "\n\n"
 _LINE_END = re.compile(r"[\n\r\u2028\u2029\x0c]\s*")
 _WORD = re.compile(r"\S{0,40}")
+_FULL_STOP = re.compile("[。！？][”」』）]?")
 _TURN = re.compile(r"(?:[A-Z][\w.]{0,20} ){0,2}[A-Z0-9]\w{0,20}: ")
 _WIDEST_WRAP = 160
 _NARROWEST_WRAP = 30
@@ -62,6 +64,7 @@ class Batch:
                 word in ("-", "*", "•")
                 or "#" in (word[:1], self.text[start])
                 or _TURN.match(self.text, following)
+                or _FULL_STOP.search(self.text, max(start, end - 2), end)
             )
             if listed or (not word[:1].islower() and (room or width > _WIDEST_WRAP)):
                 yield following
@@ -78,6 +81,9 @@ class Segments:
     ids: Ints
     """Each token's entry in the vocabulary."""
     lengths: Ints
+    encoding: Encoding | None = None
+    first: int = 0
+    """For a part of a batch, the number of tokens before it."""
 
     @classmethod
     def of(cls, batch: Batch, starts: Ints, ends: Ints, words: list[str], model: Model) -> Segments:
@@ -131,6 +137,7 @@ class Segments:
                 ends=self.ends[rows],
                 ids=self.ids[rows],
                 lengths=self.lengths[first:stop],
+                first=self.first + int(firsts[first]),
             )
 
 

@@ -14,6 +14,7 @@ from crfcoref.document import Document, Entity, Tokens
 from crfcoref.errors import InputError
 from crfcoref.model import Model
 from crfcoref.syntax.batch import Batch, Segments
+from crfcoref.syntax.encoded import with_encoding
 from crfcoref.syntax.parser import attach
 from crfcoref.syntax.segmenter import split_sentences, split_tokens
 from crfcoref.syntax.tagging import tag
@@ -30,8 +31,8 @@ def segment(documents: Sequence[Document], model: Model) -> Segments:
     batch = Batch([document.text for document in documents])
     given = [document.tokens for document in documents if document.tokens is not None]
     if len(given) == len(documents):
-        return Segments.given(batch, given, model)
-    return split_sentences(split_tokens(batch, model), model)
+        return with_encoding(Segments.given(batch, given, model), model)
+    return with_encoding(split_sentences(split_tokens(batch, model), model), model)
 
 
 def find_entities(tokens: Tagged, model: Model) -> Spans:

@@ -83,7 +83,7 @@ class Vocabulary:
         self.tokens = words
         entries = dict(zip(dict.fromkeys(words), count()))
         self.ids = np.fromiter(map(entries.__getitem__, words), np.int64, len(words))
-        spelled = [_spell(word[:_LONGEST_WORD]) for word in entries]
+        spelled = [_spell(word[:_LONGEST_WORD]) for word in self.language.plain(entries)]
         self.lower = [lower for lower, _ in spelled]
         packed = np.frombuffer(b"".join([values for _, values in spelled]), np.int64)
         self.spellings = dict(zip(SPELLINGS, packed.reshape(-1, len(SPELLINGS)).T.copy(), strict=True))

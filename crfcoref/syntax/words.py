@@ -8,8 +8,9 @@ import numpy as np
 
 from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked, next_marked
 from crfcoref.crf.labels import Labels, codes
-from crfcoref.crf.table import Table, anchor, column, lazy
+from crfcoref.crf.table import anchor, column, lazy
 from crfcoref.syntax.batch import Segments
+from crfcoref.syntax.encoded import EncodedTokens
 from crfcoref.syntax.vocabulary import CASINGS
 
 
@@ -31,7 +32,7 @@ def _entry(name: str, description: str, *, cased: bool = False) -> column[Ints]:
     return _described(compute, description)
 
 
-class Words(Table):
+class Words(EncodedTokens):
     """One row a token."""
 
     def __init__(self, segments: Segments) -> None:
@@ -59,6 +60,7 @@ class Words(Table):
     name_gender = _entry("name_gender", "As a given name: 1 masculine, 2 feminine, 3 either.")
     word_gender = _entry("word_gender", "The sum of: 1 masculine, 2 feminine, 4 neuter, by the word lists.")
     animacy = _entry("animacy", "The sum of: 1 animate, 2 inanimate, by the word lists.")
+    commonness = _entry("commonness", "How common the lexicon says it is, from 0 (unknown) to 7.")
     cluster = _entry("cluster", "One of many small groups of words that are used alike.", cased=True)
     family = _entry("family", "One of a few large groups of words that are used alike.", cased=True)
 
@@ -80,6 +82,11 @@ class Words(Table):
         return self.vocabulary.word_class[self.ids]
 
     @column
+    def characters(self) -> Ints:
+        """Its number of characters, up to 5."""
+        return np.minimum(np.fromiter(map(len, self.vocabulary.lower), np.int64), 5)[self.ids]
+
+    @column
     def place(self) -> Labels:
         """Whether it is first or last in its sentence."""
         return Labels.select("inside", first=self.rows_before == 0, last=self.rows_after == 0)
@@ -93,9 +100,9 @@ class Words(Table):
 
     @column
     def spaced(self) -> Bools:
-        """Whether there is white space before it."""
+        """Whether there is white space before it. The words of a contraction read as if written apart."""
         spaced = np.ones(self.size, bool)
-        spaced[1:] = self.segments.starts[1:] > self.segments.ends[:-1]
+        spaced[1:] = self.segments.starts[1:] != self.segments.ends[:-1]
         return spaced
 
     def spelled(self, *words: str) -> Bools:

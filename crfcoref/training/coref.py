@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, pick
+from crfcoref.arrays import Array, Bools, Ints, pick
 from crfcoref.coref.chains import ChainPairs
 from crfcoref.coref.confidence import Referents, Results
 from crfcoref.coref.contenders import Contenders, Pronouns
@@ -90,7 +90,7 @@ class Fold:
         rows = (said[table.quotation] >= 0).nonzero()[0]
         return Lesson(table, rows, (entity == said[table.quotation])[rows], table.quotation[rows])
 
-    def _judged(self, pairs: Pairs) -> tuple[Bools, Bools]:
+    def judged(self, pairs: Pairs) -> tuple[Bools, Bools]:
         """Mark the pairs that the corpus tells about, and those that corefer."""
         answers = self.pronoun_answers
         right = answers.corefer(pairs.anaphor, pairs.candidate)
@@ -102,7 +102,7 @@ class Fold:
     def candidates(self) -> Lesson:
         """A pronoun is asked twice: for any antecedent, and for one that is a noun phrase."""
         pairs = self.work.pronoun_pairs()
-        told, right = self._judged(pairs)
+        told, right = self.judged(pairs)
         again = told & pairs.mentions.is_phrase[pairs.candidate]
         rows = np.concatenate([told.nonzero()[0], again.nonzero()[0]])
         groups = np.append(pairs.anaphor[told], ~pairs.anaphor[again])
@@ -118,22 +118,18 @@ class Fold:
         return self.verdicts(table, told[table.pronoun], anaphoric[table.pronoun], "anaphoric", "other")
 
     def contenders(self) -> Lesson:
-        return self.choice(self.work.contenders, *self._judged(self.work.contenders))
+        return self.choice(self.work.contenders, *self.judged(self.work.contenders))
 
     def tournament(self) -> Lesson:
         pairs = self.work.contenders
-        told, right = self._judged(pairs)
+        told, right = self.judged(pairs)
         playing = told & (self.work.anaphoricity[pairs.anaphor] > 0.2)
         matches = Entrants(pairs, self.work.entrants.probabilities, playing.nonzero()[0]).round_robin()
-        earlier, later = pick(right, matches.earlier), right[matches.later]
-        # Where both are right, the nearer wins: the later one, unless it comes after the pronoun.
-        later &= ~earlier | (pairs.candidate[matches.later] < matches.pronoun)
-        outcomes = np.select([later, earlier], [LATER, EARLIER], NEITHER)
-        return Lesson(matches, np.arange(matches.size), np.array(OUTCOMES)[outcomes])
+        return Lesson(matches, np.arange(matches.size), match_outcomes(matches, right))
 
     def confidence(self) -> Lesson:
         table = self.work.results
-        _, right = self._judged(table.pairs)
+        _, right = self.judged(table.pairs)
         told = self.answers.complete[table.pairs.anaphor]
         return self.verdicts(table, told[table.pair], right[table.pair], "right", "wrong")
 
@@ -147,6 +143,14 @@ class Fold:
         return self.choice(
             pairs, answers.known[pairs.anaphor], answers.corefer(pairs.anaphor, pairs.candidate)
         )
+
+
+def match_outcomes(matches: Matches, right: Bools) -> Array:
+    """Return each match's label. `right` marks the rows of its pairs that corefer."""
+    earlier, later = pick(right, matches.earlier), right[matches.later]
+    # Where both are right, the nearer wins: the later one, unless it comes after the pronoun.
+    later &= ~earlier | (matches.pairs.candidate[matches.later] < matches.pronoun)
+    return np.array(OUTCOMES)[np.select([later, earlier], [LATER, EARLIER], NEITHER)]
 
 
 def _possible(right: Bools, groups: Ints) -> Bools:

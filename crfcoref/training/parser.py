@@ -60,14 +60,14 @@ class Oracle:
         self.children_stacked[self.heads[popped]] -= 1
 
 
-def _start(tokens: Tagged, heads: Ints) -> tuple[Parser, Oracle]:
+def start(tokens: Tagged, heads: Ints) -> tuple[Parser, Oracle]:
     parser, oracle = Parser(tokens), Oracle(heads)
     oracle.push(parser.top)
     return parser, oracle
 
 
 def _gold_keys(treebank: Attached, features: Features) -> Iterator[Ints]:
-    parser, oracle = _start(Tagged(treebank.segments, treebank.tag), treebank.heads)
+    parser, oracle = start(Tagged(treebank.segments, treebank.tag), treebank.heads)
     for states in parser.states():
         yield features.keys(states)
         moves = oracle.best_moves(states).argmax(1)
@@ -108,7 +108,7 @@ class _Learner:
 
     def _explore(self, tokens: Tagged, heads: Ints) -> tuple[Ints, Bools, Bools]:
         """Parse with moves drawn from the model. Return each state's features, legal moves and best moves."""
-        parser, oracle = _start(tokens, heads)
+        parser, oracle = start(tokens, heads)
         seen = [
             (np.zeros((0, len(self.crf.templates.unigrams)), np.int64), *np.zeros((2, 0, len(MOVES)), bool))
         ]

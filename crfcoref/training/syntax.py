@@ -8,11 +8,13 @@ from functools import partial
 
 import numpy as np
 
-from crfcoref.arrays import Bools, counts_before
+from crfcoref.arrays import Bools, counts_before, starts_of
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.crfsuite import Regime, train_crf
 from crfcoref.crf.examples import Examples
+from crfcoref.crf.features import Features
 from crfcoref.crf.labels import Labels
+from crfcoref.crf.spans import Spans
 from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
 from crfcoref.document import Document, Entity
@@ -21,12 +23,14 @@ from crfcoref.model import Model
 from crfcoref.syntax.batch import Segments
 from crfcoref.syntax.parser import States
 from crfcoref.syntax.pipeline import ENTITY_CODEC, given_syntax, segment
-from crfcoref.syntax.segmenter import Gaps, pieces_of, sentence_gaps, token_gaps
+from crfcoref.syntax.segmenter import WORD_CODEC, Gaps, piece_runs, pieces_of, sentence_gaps, token_gaps
 from crfcoref.syntax.trees import Attached, Parsed
 from crfcoref.syntax.words import Tagged, Words
+from crfcoref.training.contractions import with_contractions
 from crfcoref.training.course import Course
-from crfcoref.training.folds import outside, with_predicted_tags
+from crfcoref.training.folds import outside, with_predicted_syntax, with_predicted_tags
 from crfcoref.training.parser import train_parser
+from crfcoref.training.projected_parser import train_projected_parser
 
 TABLES: dict[str, type[Table]] = {
     "tokens": Gaps,
@@ -73,12 +77,20 @@ def train(course: Course, *, whole_folds: bool) -> None:
 
         course.teach(stage, fit_all)
 
+    if "tokens" in course.templates and "contractions.txt" not in model.language.tables:
+        for one in (model, *course.folds):
+            one.language = with_contractions(one.language, documents)
     teach("tokens", train_tokens)
     teach("sentences", train_sentences)
     teach("tags", train_tags, partial(train_tags, iterations=_FOLD_ITERATIONS))
     documents = with_predicted_tags(documents, course.folds)
     teach("parser", train_arcs, train_arcs)
     teach("deprels", train_deprels, partial(train_deprels, iterations=_FOLD_ITERATIONS))
+    if "entities" in course.templates:
+        # Names are often labelled in a corpus of their own, without trees.
+        named = [document for document in course.documents if document.entities and not has_trees(document)]
+        parsed = with_predicted_syntax(named, course.folds)
+        documents += [replace(one, tokens=other.tokens) for one, other in zip(named, parsed, strict=True)]
     if any(document.entities for document in documents) or len(course.templates) == 1:
         teach("entities", train_entities, train_entities)
 
@@ -91,6 +103,14 @@ def _train_gaps(gaps: Gaps, splits: Bools, templates: Templates) -> Crf:
 def train_tokens(documents: Sequence[Document], templates: Templates, model: Model) -> Crf:
     gold = segment(documents, model)
     pieces = pieces_of(gold.batch, model)
+    if templates.transitions:
+        runs, opens = piece_runs(pieces), np.isin(pieces.starts, gold.starts)
+        opens[starts_of(runs.lengths)] = True
+        starts = opens.nonzero()[0]
+        labels = WORD_CODEC.encode(Spans.untyped(starts, np.append(starts[1:], runs.size)), runs.size)
+        return train_crf(
+            Examples.of(templates, [runs]), labels.tolist(), Regime(l1=0.05, l2=1, all_labels=True)
+        )
     gaps = token_gaps(pieces)
     return _train_gaps(gaps, np.isin(pieces.starts[gaps.after], gold.starts), templates)
 
@@ -110,7 +130,8 @@ def train_tags(
 
 
 def train_arcs(documents: Sequence[Document], templates: Templates, model: Model) -> Crf:
-    return train_parser(given_syntax(documents, model), templates)
+    fit = train_projected_parser if Features(templates, States).projected else train_parser
+    return fit(given_syntax(documents, model), templates)
 
 
 def train_deprels(
