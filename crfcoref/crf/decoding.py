@@ -3,14 +3,17 @@
 Scores are [row, label], with the sequences end to end; transitions are [from, to].
 """
 
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from crfcoref.arrays import Floats, Ints, counts_before, ranges, starts_of
+from crfcoref.arrays import Floats, Ints, changes, counts_before, ranges, starts_of
 
 FORBIDDEN = -1e4
 """Added to the score of whatever a constraint rules out. Finite, so that arithmetic never gives NaN."""
+_FEW_LABELS, _FEW_SEQUENCES = 24, 16
 
 
 def _by_position(lengths: Ints) -> tuple[Ints, list[slice]]:
@@ -33,9 +36,12 @@ def _continuing(step: slice, following: slice) -> slice:
 def viterbi(scores: Floats, transitions: Floats, lengths: Ints) -> Ints:
     """Return each row's label on the best path through its sequence."""
     order, steps = _by_position(lengths)
-    best = np.ascontiguousarray(scores[order].T)  # [label, row]: numpy reduces a first axis fastest
+    few = len(transitions) <= _FEW_LABELS or len(lengths) <= _FEW_SEQUENCES
+    # [label, row]. numpy reduces a first axis fastest, but pruning works row by row.
+    best = np.asarray(scores[order].T, order="C" if few else "F")
+    advance = partial(_from_all, transitions) if few else _pruning(transitions)
     for step, following in pairwise(steps):
-        best[:, following] += (best[:, None, _continuing(step, following)] + transitions[:, :, None]).max(0)
+        best[:, following] += advance(best[:, _continuing(step, following)])
     path = best.argmax(0)
     for following, step in pairwise(reversed(steps)):
         rows = _continuing(step, following)
@@ -43,6 +49,28 @@ def viterbi(scores: Floats, transitions: Floats, lengths: Ints) -> Ints:
     labels = np.empty_like(path)
     labels[order] = path
     return labels
+
+
+def _from_all(transitions: Floats, best: Floats) -> Floats:
+    """Return the score of the best way to each next label. It and `best` are [label, row]."""
+    return (best[:, None] + transitions[:, :, None]).max(0)
+
+
+def _pruning(transitions: Floats) -> Callable[[Floats], Floats]:
+    """The same, leaving out the labels that no transition could bring level with their row's leader."""
+    slack = np.array([(transitions - leader).max(1) for leader in transitions])  # [leader, label]
+
+    def advance(best: Floats) -> Floats:
+        leaders, lead = best.argmax(0), best.max(0)[:, None]
+        reach = lead + transitions[leaders]
+        rows, rivals = np.divmod(np.flatnonzero(best.T + slack[leaders] > lead), len(transitions))
+        if len(rows):
+            firsts = changes(rows).nonzero()[0]
+            theirs = np.maximum.reduceat(best[rivals, rows][:, None] + transitions[rivals], firsts)
+            reach[rows[firsts]] = np.maximum(reach[rows[firsts]], theirs)
+        return reach.T
+
+    return advance
 
 
 def marginals(scores: Floats, transitions: Floats, lengths: Ints, taken: Floats | None = None) -> Floats:
