@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from crfcoref.cli import convert, corpus, discourse, link, review, score, tag, train
+from crfcoref.cli import convert, corpus, discourse, experiment, explain, link, review, score, tag, train
 from crfcoref.errors import CrfcorefError
 from crfcoref.version import VERSION
 from crfcoref.view.terminal import printable
@@ -29,6 +29,8 @@ app.command()(train.train)
 app.command()(score.score)
 app.command()(discourse.score_discourse)
 app.command()(convert.convert)
+app.command()(explain.explain)
+app.command()(experiment.experiment)
 app.command()(link.link)
 app.command()(review.review)
 app.command()(review.agree)

@@ -32,7 +32,10 @@ def list_corpora(root: Root = None, manifest: Manifest = None) -> None:
     for name, corpus in read_manifest(manifest).items():
         state = "here" if (root / corpus.folder).is_dir() else "not fetched"
         rows.append((name, f"{corpus.folder} ({state}): {corpus.holds}"))
-        rows += [("", f"{corpus.source} at {corpus.commit}"), ("", f"licence: {corpus.licence}")]
+        rows += [
+            ("", corpus.source + f" at {corpus.commit}" * bool(corpus.commit)),
+            ("", f"licence: {corpus.licence}"),
+        ]
     print(printable(f"Corpora are kept in {root}\n\n{table(rows, text_columns=2)}"))
 
 

@@ -27,7 +27,15 @@ class Origin(str, Enum):
 
 Lang = Annotated[str, Option(metavar="CODE", help="The text's language, which picks a shipped model.")]
 Model = Annotated[str | None, Option(metavar="DIR", help="A model's folder or name, in place of --lang.")]
-Linker = Annotated[str | None, Option(metavar="NAME", help="The method that links mentions.")]
+Linker = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="The method that links mentions: default, sieve[:FILE], rule-weight[:FILE], "
+        "mention-pair[:PAIRS][:best|closest], entity-mention, mention-ranking, "
+        "antecedent-tree or tournament.",
+    ),
+]
 Cast = Annotated[Path | None, Option(metavar="FILE", help="Known characters: names, aliases and genders.")]
 Syntax = Annotated[Origin, Option(help="Predict tags and trees, or use those in the input.")]
 Mentions = Annotated[Origin, Option(help="Find the mentions, or link those in the input.")]

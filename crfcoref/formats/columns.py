@@ -58,7 +58,7 @@ def read(source: Source) -> Iterator[Document]:
         document.chains = grid.chains(read_column(columns.pop(), layout.token_lines, source))
         layout.rows = [row[:-1] for row in layout.rows]
     if columns and all(map(_SPAN_LABEL.fullmatch, set(columns[-1]))):
-        document.entities = _entities(columns[-1], grid)
+        document.entities = labelled_entities(columns[-1], grid)
     if len(columns) > 1 and set(columns[0]) != {_NO_TAG}:
         grid.tokens.tags = list(columns[0])
     yield layout.attach(document)
@@ -69,7 +69,7 @@ def _holds_brackets(column: Sequence[str]) -> bool:
     return cells != {"_"} and all(cell in NO_BRACKET or COREFERENCE_CELL.fullmatch(cell) for cell in cells)
 
 
-def _entities(labels: Sequence[str], grid: Grid) -> list[Entity]:
+def labelled_entities(labels: Sequence[str], grid: Grid) -> list[Entity]:
     """Read BIO, BIOE or BIOES labels. As in IOB1, an I that continues nothing opens a span."""
     found: list[tuple[int, int, str]] = []
     for first, stop in grid.tokens.sentence_bounds():

@@ -16,8 +16,10 @@ from crfcoref.formats.grid import Grid
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.sentences import PARAGRAPH_BREAK, Sentence, document_of, usual_gap
 from crfcoref.formats.source import Attempt, Line, Source
+from crfcoref.formats.ud_features import inflected_tag
 from crfcoref.formats.ud_rows import (
     DEPREL,
+    FEATS,
     FORM,
     HEAD,
     ID,
@@ -98,9 +100,10 @@ def _sentence(block: Block, source: Source) -> Sentence:
             raise source.fault(line, f'the range "{row[ID]}" does not fit a sentence of {len(words)} words')
         if misc_value(row, "Entity"):
             raise source.fault(line, "a mention cannot sit on a multiword token; put it on the token's words")
-        if "".join(words[first : last + 1]) != row[FORM]:
+        joint = "-" * ("-".join(words[first : last + 1]) == row[FORM])
+        if joint.join(words[first : last + 1]) != row[FORM]:
             spellings[first : last + 1] = [row[FORM]] + [""] * (last - first)
-        gaps.update(dict.fromkeys(range(first, last), ""))
+        gaps.update(dict.fromkeys(range(first, last), joint))
         if (gap := _stated_gap(row)) is not None:
             gaps[last] = gap
     speakers = [block.comment("speaker") or ""] * len(words)
@@ -119,6 +122,8 @@ def _read_syntax(tokens: Tokens, words: Sequence[Row], lines: Sequence[int], sou
         # A treebank that has its own tags for only a few words is known by its universal ones.
         if 2 * sum(row[column] != "_" for row in words) > len(words):
             tokens.tags = [row[column] if row[column] != "_" else row[UPOS] for row in words]
+            if column == UPOS:
+                tokens.tags = [inflected_tag(row[UPOS], row[FEATS]) for row in words]
     if all(row[HEAD] == "_" for row in words):
         return
     heads = []

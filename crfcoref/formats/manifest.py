@@ -57,6 +57,10 @@ def corpus_named(name: str, manifest: dict[str, PublicCorpus]) -> PublicCorpus:
 def fetch(corpus: PublicCorpus, root: Path) -> None:
     """Copy the corpus from its repository to its folder under `root`, whole or not at all."""
     target = root / corpus.folder
+    if not corpus.paths:
+        raise InputError(
+            f"this corpus cannot be fetched with git. See {corpus.source}, and put it in {target}"
+        )
     for place in (corpus.folder, *corpus.paths, *corpus.paths.values()):
         if Path(place).is_absolute() or ".." in Path(place).parts:
             raise InputError(f'the manifest\'s path "{place}" leads out of its folder')

@@ -97,6 +97,9 @@ FORMATS = {
         Format("review", (".review",), in_folders=False),
         Format("ecb", ()),
         Format("headlines", ()),
+        Format("uner", (".iob2",)),
+        Format("parcor", (".mmax",)),
+        *(Format(name, ()) for name in ("gsd", "corref", "cluewsc", "mmc", "tedcdb")),
     )
 }
 ALIASES = {

@@ -45,7 +45,8 @@ class _KeyEntities:
     def __init__(self, key: Document) -> None:
         self._chains = list(enumerate(chain.mentions for chain in key.chains))
         self.of_span = {(m.start, m.end): entity for entity, mentions in self._chains for m in mentions}
-        self.named = {entity for entity, mentions in self._chains for m in mentions if m.text not in PRONOUNS}
+        self.pronouns = PRONOUNS | {pronoun.text for pronoun in key.pronouns}
+        self.named = {entity for entity, own in self._chains for m in own if m.text not in self.pronouns}
 
     def is_first(self, span: Offsets, entity: int) -> bool:
         first = self._chains[entity][1][0]
@@ -73,13 +74,13 @@ class _KeyEntities:
         )
 
 
-def _links(chains: Iterable[Chain], wanted: set[Offsets]) -> dict[Offsets, Link]:
+def _links(chains: Iterable[Chain], wanted: set[Offsets], pronouns: frozenset[str]) -> dict[Offsets, Link]:
     """Give each wanted mention the one before it, and the last non-pronoun before it or else the first."""
     links: dict[Offsets, Link] = {}
     for chain in chains:
         if len(chain) < 2:
             continue
-        spans = {(mention.start, mention.end): mention.text in PRONOUNS for mention in chain.values()}
+        spans = {(mention.start, mention.end): mention.text in pronouns for mention in chain.values()}
         if wanted.isdisjoint(spans):
             continue
         ordered = sorted(spans)
@@ -93,7 +94,8 @@ def _links(chains: Iterable[Chain], wanted: set[Offsets]) -> dict[Offsets, Link]
 def count_pronouns(key: Document, response: Iterable[Chain]) -> Counts:
     if not (pronouns := judged_pronouns(key)):
         return {}
-    entities, links = _KeyEntities(key), _links(response, set(pronouns))
+    entities = _KeyEntities(key)
+    links = _links(response, set(pronouns), entities.pronouns)
     judgements = []
     linked = named = offered = right_names = 0
     for pronoun in pronouns:
