@@ -1,11 +1,16 @@
-"""The stretches of a Markdown text that are not prose, and so are never rewritten."""
+"""The stretches of a Markdown text that are not prose: hidden from the tokenizer, and never rewritten."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
+from crfcoref.document import Replacement
+
 Offsets = tuple[int, int]
+HIDDEN = "\x00"
+"""Stands for a character of markup. No token holds it."""
 
 _FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}(?!`|.*`)|~{3,}(?!~))(.*)", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
@@ -18,9 +23,39 @@ _BACKTICKS = re.compile(r"`+")
 _DEFINITION = re.compile(r"^ {0,3}\[(?!\^)([^\[\]\n]+)\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?[ \t\r]*$", re.MULTILINE)
 _LABEL = re.compile(r"\[([^\[\]\n]+)\](?!\()")
 _TARGET = re.compile(r"\]\((?:[^()\n]|\([^()\n]*\))*\)|\]\[[^\[\]\n]*\]")
+_LINK = re.compile(r"(!?\[)([^\[\]]{0,500})(\]\((?:[^()\n]|\([^()\n]{0,500}\)){0,2000}\))")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})([^\s*](?:[^*]{0,500}[^\s*])?)(\1)(?![\w*])")
+_ITALICS = re.compile(r"\b_+|(?<!_)_+\b")
 _URL = re.compile(r"(?:://|www\.)[^\s<>]+")
 _TAG = re.compile(r"</?[A-Za-z][\w-]*(?:\s+[\w-]+=[^<>]*|\s*/?|[:@][^\s<>]*)>")
 _ELEMENT_EDGE = re.compile(r"<(/?)(?:pre|code|script|style)\b|(-->)|<!--")
+
+
+def in_prose(replacements: list[Replacement], text: str) -> list[Replacement]:
+    """Return the replacements that touch no verbatim span."""
+    if not replacements or not (spans := verbatim_spans(text)):
+        return replacements
+    starts, ends = [*(start for start, _ in spans), len(text)], [end for _, end in spans]
+    return [item for item in replacements if item.end <= starts[bisect_right(ends, item.start)]]
+
+
+def prose(text: str) -> str:
+    """Return the text with HIDDEN in place of fenced code, and of the marks of links and emphasis.
+
+    Indented code stays, as it may be verse or a letter.
+    """
+    text = blanked(text, list(_fenced(text)), HIDDEN)
+    for sign, pattern in (("](", _LINK), ("*", _EMPHASIS)):
+        if sign in text:
+            text = pattern.sub(lambda match: HIDDEN * len(match[1]) + match[2] + HIDDEN * len(match[3]), text)
+    return text
+
+
+def quoted(text: str, start: int, end: int) -> str:
+    """Return a phrase of `prose` on one line, without emphasis, and in backticks if it is code."""
+    if start and text[start - 1] == text[end : end + 1] == "`":
+        return text[start - 1 : end + 1]
+    return " ".join(_ITALICS.sub("", text[start:end].replace(HIDDEN, "")).split())
 
 
 def verbatim_spans(text: str) -> list[Offsets]:
@@ -37,11 +72,11 @@ def verbatim_spans(text: str) -> list[Offsets]:
     return _merged([*blocks, *code, *_links(rest), *_html(rest)])
 
 
-def blanked(text: str, spans: list[Offsets]) -> str:
-    """Return the text with spaces in place of some spans, which are in order and do not overlap."""
+def blanked(text: str, spans: list[Offsets], filler: str = " ") -> str:
+    """Return the text with a filler in place of some spans, which are in order and do not overlap."""
     pieces, position = [], 0
     for start, end in spans:
-        pieces += [text[position:start], " " * (end - start)]
+        pieces += [text[position:start], filler * (end - start)]
         position = end
     return "".join([*pieces, text[position:]])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 from weakref import WeakValueDictionary
@@ -16,9 +17,11 @@ from crfcoref.document import Document
 from crfcoref.errors import InputError, ModelError, suggestion
 from crfcoref.formats.sentences import Sentence, document_of
 from crfcoref.limits import excess
-from crfcoref.model import SHIPPED, Model, find_model
+from crfcoref.markup import in_prose
+from crfcoref.model import SHIPPED, Model, find_model, read_card
 from crfcoref.pipeline import Options, Pipeline
 from crfcoref.version import VERSION
+from crfcoref.windows import may_need_windows, tag_in_windows
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -47,8 +50,10 @@ class Tagger:
         self, model: Model, *, stages: Iterable[str] | None = None, linker: str | None = None
     ) -> None:
         """`stages` are any of GROUPS; by default, all that the model has. Syntax always runs."""
+        if "sequence" in model.stages:
+            raise ModelError("this model is a plain labeller. Load it with crfcoref.sequence.Labeller.")
         self.model, self.stages = model, _groups(model, stages)
-        chosen = linkers.linker_named(linker or model.about.get("linker", linkers.DEFAULT))
+        chosen = linkers.linker_named(_linker_name(linker, model.about))
         self.pipeline = Pipeline(
             model, chosen if "coref" in self.stages else None, "discourse" in self.stages
         )
@@ -60,7 +65,9 @@ class Tagger:
         cls, model: str | Path = "en", *, stages: Iterable[str] | None = None, linker: str | None = None
     ) -> Tagger:
         """Load a shipped model by its name, or a model folder."""
-        tagger, folder = cls(Model.load(model), stages=stages, linker=linker), find_model(model)
+        folder = find_model(model)
+        unused = linkers.unused_stages(_linker_name(linker, read_card(folder)))
+        tagger = cls(Model.load(folder, skip=unused), stages=stages, linker=linker)
         name = folder.name if folder.parent == SHIPPED else str(folder.resolve())
         tagger.origin = Origin(name, tagger.stages, linker, _signature(folder))
         _loaded[tagger.origin] = tagger
@@ -71,7 +78,15 @@ class Tagger:
 
     def run(self, documents: list[Document], options: Options) -> list[Document]:
         """Tag one batch. Either all or none of its documents have their own tokens."""
-        return self.pipeline.run(documents, options)
+        results = []
+        for is_long, alike in groupby(documents, may_need_windows):
+            if is_long:
+                results += [tag_in_windows(one, self.pipeline, options) for one in alike]
+            else:
+                results += self.pipeline.run(list(alike), options)
+        for result in results:
+            result.replacements = in_prose(result.replacements, result.text)
+        return results
 
     @overload
     def pipe(
@@ -130,6 +145,10 @@ def _signature(folder: Path) -> int:
     """Tell models and releases apart without reading the weights, whose packed sizes change with them."""
     sizes = [(path.name, path.stat().st_size) for path in sorted(folder.glob("weights/*"))]
     return code(repr((VERSION, (folder / "card.json").read_bytes(), sizes)))
+
+
+def _linker_name(linker: str | None, card: dict[str, Any]) -> str:
+    return linker or card.get("linker", linkers.DEFAULT)
 
 
 def _groups(model: Model, stages: Iterable[str] | None) -> tuple[str, ...]:
