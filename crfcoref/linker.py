@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import groupby, islice
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import TYPE_CHECKING
 
 from crfcoref.crf.labels import code
 from crfcoref.document import Document
@@ -17,6 +18,9 @@ from crfcoref.formats.layout import Layout, locate
 from crfcoref.formats.linked import with_distinct_ids
 from crfcoref.model import Model
 from crfcoref.tagger import Tagger
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 METHODS = ("learned", "exact", "tfidf")
 _LOOKAHEAD = 200
@@ -48,18 +52,23 @@ class Linker:
 
     @cached_property
     def tagger(self) -> Tagger:
-        if isinstance(self._tagger, Tagger):
-            return self._tagger
-        model = Model.load(self._tagger)
-        return Tagger(model, stages=["coref"] if Tagger(model).pipeline.linker else [])
+        given = self._tagger
+        return given if isinstance(given, Tagger) else Tagger.load(given, stages=["coref"])
 
     def __call__(self, items: Iterable[str | Document], earlier: Iterable[Document] = ()) -> list[Document]:
         return list(self.pipe(items, earlier))
 
-    def pipe(self, items: Iterable[str | Document], earlier: Iterable[Document] = ()) -> Iterator[Document]:
+    def pipe(
+        self,
+        items: Iterable[str | Document],
+        earlier: Iterable[Document] = (),
+        *,
+        executor: Executor | None = None,
+    ) -> Iterator[Document]:
         """Yield the `earlier` result as it is, and then the items with an `entity` on each named chain.
 
         Nothing comes until all are read. They wait in a temporary file, so a large corpus fits in memory.
+        An `executor` does the tagging.
         """
         from crfcoref.crossdoc.linking import Linking
 
@@ -72,16 +81,16 @@ class Linker:
                 texts[document.id] = code(document.text)
                 pickle.dump(document, spool)
             fresh = _unseen(with_distinct_ids(_documents(items, len(texts))), texts)
-            for document in self._annotated(fresh):
+            for document in self._annotated(fresh, executor):
                 pickle.dump(linking.add(document), spool)
             spool.seek(0)
             for entities in linking.entities():
                 yield linking.labelled(pickle.load(spool), entities)
 
-    def _annotated(self, documents: Iterator[Document]) -> Iterator[Document]:
+    def _annotated(self, documents: Iterator[Document], executor: Executor | None) -> Iterator[Document]:
         for raw, run in groupby(_marked_raw(documents), lambda item: item[0]):
             alike = (document for _, document in run)
-            yield from self.tagger.pipe(alike) if raw else alike
+            yield from self.tagger.pipe(alike, executor=executor) if raw else alike
 
 
 def _documents(items: Iterable[str | Document], before: int) -> Iterator[Document]:

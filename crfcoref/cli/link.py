@@ -1,5 +1,7 @@
 """`crfcoref link`."""
 
+import os
+from contextlib import nullcontext
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +11,7 @@ from typer import Option
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
 from crfcoref.cli.progress import Progress
 from crfcoref.cli.streams import STANDARD_OUTPUT, Destination, input_files, to_terminal
-from crfcoref.cli.tag import Lang, Model
+from crfcoref.cli.tag import Jobs, Lang, Model
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions
 
@@ -38,6 +40,7 @@ def link(
     lang: Lang = "en",
     model: Model = None,
     weights: Annotated[str, Option(metavar="DIR", help="A linker that you trained.")] = "crossdoc",
+    jobs: Jobs = 1,
     text_field: TextField = "text",
     id_field: IdField = "id",
     encoding: Encoding = "utf-8",
@@ -48,17 +51,15 @@ def link(
 
     Raw text is tagged first. OUT.jsonl gets the documents, OUT.csv a table of entities, OUT.xml CDC XML.
     """
+    from crfcoref.cli.workers import process_pool
     from crfcoref.formats.review import read_reviewed, review_of
     from crfcoref.linker import Linker
 
     as_table = to == "csv" or (not to and to_terminal(output))
     destination = Destination(output, "entities" if as_table else to, table="entities", quiet=True)
     review = review_of(Path(output))
-    if (
-        output != STANDARD_OUTPUT
-        and review.exists()
-        and not (add_to and review_of(add_to).resolve() == review)
-    ):
+    continued = add_to and review_of(add_to).resolve() == review.resolve()
+    if output != STANDARD_OUTPUT and review.exists() and not continued:
         raise InputError(
             f"{output} has a review, {review.name}. "
             f"Keep its decisions with --add-to {output}, or choose another path."
@@ -70,8 +71,10 @@ def link(
     linker = Linker(
         model or lang, method=method.value, weights=weights, threshold=threshold, every_mention=every_mention
     )
-    with Progress(shown=not (quiet or to_terminal(output))) as progress:
+    earlier = read_reviewed(add_to, options=ReadOptions(raw=raw)) if add_to else ()
+    with (
+        process_pool(jobs or os.cpu_count() or 1) if jobs != 1 else nullcontext() as executor,
+        Progress(shown=not (quiet or to_terminal(output))) as progress,
+    ):
         documents = progress.counted(document for source, format in files for document in format.read(source))
-        destination.write(
-            linker.pipe(documents, read_reviewed(add_to, options=ReadOptions(raw=raw)) if add_to else ())
-        )
+        destination.write(linker.pipe(documents, earlier, executor=executor))

@@ -13,7 +13,17 @@ from scipy.sparse import csr_array
 from crfcoref.arrays import Bools, Ints
 from crfcoref.crf.labels import Labels, codes
 from crfcoref.crf.table import Table, column, lazy
-from crfcoref.crossdoc.names import CALENDAR, PARTICLES, PRONOUNS, RELATIONS, TITLES, Name, fold, relation
+from crfcoref.crossdoc.names import (
+    CALENDAR,
+    PARTICLES,
+    PRONOUNS,
+    RELATIONS,
+    TITLES,
+    Name,
+    digits,
+    fold,
+    relation,
+)
 from crfcoref.crossdoc.vectors import Bags
 from crfcoref.lexicon import Lexicon
 
@@ -30,6 +40,8 @@ class Forms(Table):
     def __init__(self, names: Sequence[Name], lexicon: Lexicon) -> None:
         super().__init__(len(names))
         self.names, self._lexicon = names, lexicon
+        self._compared, self._relations = np.array([-1]), np.array([0])
+        """The pairs compared so far, sorted, with the results. Each pass meets mostly the same ones."""
 
     def _each(self, value: Callable[[Name], int]) -> Ints:
         return np.fromiter(map(value, self.names), np.int64, self.size)
@@ -107,7 +119,7 @@ class Forms(Table):
     @lazy
     def numbers(self) -> Ints:
         """A code for the digits in the name; 0 if it has none."""
-        return codes(re.sub(r"\D", "", name.whole) for name in self.names)
+        return codes(digits(name.whole) for name in self.names)
 
     @lazy
     def identities(self) -> csr_array:
@@ -132,10 +144,14 @@ class Forms(Table):
         return _keyed(_variant_keys(name, spoken) for name in self.names)
 
     def relations(self, left: Ints, right: Ints) -> Labels:
-        pairs, places = np.unique(left * self.size + right, return_inverse=True)
-        names, (ones, others) = self.names, np.divmod(pairs, self.size)
-        found = (relation(names[a], names[b]) for a, b in zip(ones.tolist(), others.tolist(), strict=True))
-        return Labels(RELATIONS, np.fromiter(map(_RELATION_NUMBERS.__getitem__, found), np.int64)[places])
+        pairs = left * self.size + right
+        new, names = np.setdiff1d(pairs, self._compared), self.names
+        ends = (divmod(pair, self.size) for pair in new.tolist())
+        found = [_RELATION_NUMBERS[relation(names[one], names[other])] for one, other in ends]
+        places = self._compared.searchsorted(new)
+        self._compared = np.insert(self._compared, places, new)
+        self._relations = np.insert(self._relations, places, found)
+        return Labels(RELATIONS, self._relations[self._compared.searchsorted(pairs)])
 
 
 def _keyed(rows: Iterable[Iterable[object]]) -> csr_array:

@@ -115,6 +115,7 @@ class Groups(Table):
 
     @column
     def gender(self) -> Ints:
+        """1 for masculine, 2 for feminine, and 0 if nothing tells."""
         return self._vote(self.evidence.gender, 0.01 + (self.evidence.gender > 0))
 
     @column

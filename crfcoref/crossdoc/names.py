@@ -14,23 +14,24 @@ _ENGLISH = Language("en", read_tables(FOLDER / "en"))
 _OWN = Language("mul", {"words.txt": (Path(__file__).parent / "words.txt").read_text("utf-8")})
 
 
-def words_of(*classes: str) -> frozenset[str]:
+def _words_of(*classes: str) -> frozenset[str]:
     tables = (_ENGLISH.word_classes, _OWN.word_classes)
     return frozenset(word.rstrip(".") for table in tables for word in table if table[word] in classes)
 
 
-ARTICLES, PARTICLES = words_of("article"), words_of("particle", "article")
-TITLES = words_of("title", "male_title", "female_title")
-PRONOUNS = words_of("pronoun") | set(_ENGLISH.pronouns)
-DETERMINERS = words_of("determiner", "definite", "indefinite", "demonstrative", "quantifier") | ARTICLES
-CALENDAR = words_of("calendar")
-_LEGAL_FORMS = words_of("company_suffix")
-_MARKS = {
-    **{word: word for word in words_of("division", "name_suffix")},
-    "junior": "jr",
+ARTICLES, PARTICLES = _words_of("article"), _words_of("particle", "article")
+TITLES = _words_of("title", "male_title", "female_title")
+PRONOUNS = _words_of("pronoun") | set(_ENGLISH.pronouns)
+DETERMINERS = _words_of("determiner", "definite", "indefinite", "demonstrative", "quantifier") | ARTICLES
+WEEKDAYS, CALENDAR = _words_of("weekday"), _words_of("weekday", "calendar")
+_LEGAL_FORMS = _words_of("company_suffix")
+_MARKS = {word: word for word in _words_of("han_division", "name_suffix")} | {"junior": "jr"}
+_DIVISIONS = _words_of("division")
+_SPELLED_OUT = {
+    "st": "saint", "mt": "mount", "ft": "fort", "univ": "university", "dept": "department",
+    "us": "united states", "uk": "united kingdom",
 }
-_SPELLED_OUT = {"st": "saint", "mt": "mount", "ft": "fort", "univ": "university", "dept": "department"}
-_TITLE_GENDERS = dict.fromkeys(words_of("male_title"), "m") | dict.fromkeys(words_of("female_title"), "f")
+_TITLE_GENDERS = dict.fromkeys(_words_of("male_title"), "m") | dict.fromkeys(_words_of("female_title"), "f")
 
 HAN = "\u3400-\u9fff\uf900-\ufaff"
 IS_HAN = re.compile(f"[{HAN}]").search
@@ -58,7 +59,7 @@ class Name:
     """Without particles, titles, legal forms or the mark."""
     core: str
     mark: str
-    """An ending that may be left out, but tells names apart where both have one: "Jr.", or 省 and 市."""
+    """A word that may be left out, but tells names apart where both have one: "Jr.", "State of", 省, 市."""
     gender: str
     """By the title."""
     acronyms: frozenset[str]
@@ -71,17 +72,21 @@ class Name:
     @classmethod
     def of(cls, text: str, *, person: bool = False) -> Name:
         words = _WORD.findall(fold(text[:_LONGEST])) or [text[:_LONGEST]]
-        words = [_SPELLED_OUT.get(word, word) for word in words]
+        if len(words) > 1:
+            words = [part for word in words for part in _SPELLED_OUT.get(word, word).split()]
         words = words[1:] if len(words) > 1 and words[0] in ARTICLES else words
         plain, mark, gender = tuple(words), "", ""
         whole = "".join(plain)
         if ending := _HAN_ENDING.fullmatch(words[-1]):
             words[-1:] = ending.groups()
         while len(words) > 1 and (
-            words[-1] in _LEGAL_FORMS or words[-1] in _MARKS or _is_han_title(words[-1])
+            words[-1] in _LEGAL_FORMS or words[-1] in _MARKS or (person and _is_han_title(words[-1]))
         ):
             mark = _MARKS.get(words.pop(), mark)
-        while person and len(words) > 1 and words[0] in TITLES:
+        if len(words) > 2 and words[0] in _DIVISIONS and words[1] in PARTICLES:
+            mark, words = words[0], words[2:]
+        # What stands before a title, as in "Troy police chief", is part of it.
+        while person and any(word in TITLES for word in words[:-1]):
             gender = _TITLE_GENDERS.get(words.pop(0), gender)
         # A person's "A." or "E." is an initial.
         kept = [word for word in words if word not in PARTICLES or (person and len(word) == 1)] or words
@@ -98,10 +103,14 @@ class Name:
         """The words or, in a script without spaces, the pairs of characters."""
         if not self.is_han:
             return self.words
-        return tuple(piece for word in self.words for piece in (bigrams(word) if IS_HAN(word) else [word]))
+        return tuple(piece for word in self.words for piece in (_bigrams(word) if IS_HAN(word) else [word]))
 
 
-def bigrams(text: str) -> list[str]:
+def digits(text: str) -> str:
+    return re.sub(r"\D", "", text)
+
+
+def _bigrams(text: str) -> list[str]:
     return [text[at : at + 2] for at in range(max(len(text) - 1, 1))]
 
 
@@ -124,19 +133,8 @@ def _sound(core: str) -> str:
 
 
 RELATIONS = (
-    *(
-        "same",
-        "same_core",
-        "other_mark",
-        "spelling",
-        "typo",
-        "plural",
-        "acronym",
-        "clipped",
-        "fuller",
-        "reordered",
-    ),
-    *("end", "start", "inside", "same_end", "same_start", "overlap", "none"),
+    *("same", "same_core", "other_mark", "spelling", "typo", "plural", "acronym", "clipped", "fuller"),
+    *("reordered", "end", "start", "inside", "same_end", "same_start", "overlap", "none"),
 )
 
 
@@ -157,11 +155,10 @@ def relation(one: Name, other: Name) -> str:
     clipped = len(long.words) == 1 and 1 < len(short.core) <= min(5, len(long.core) - 3)
     if clipped and short.core[0] == long.core[0] and _in_order(short.core, long.core):
         return "clipped"
-    if len(short.core) > 4 and re.findall(r"\d+", short.core) == re.findall(r"\d+", long.core):
-        if _one_edit(short.core, long.core):
-            return "spelling" if short.sound == long.sound else "typo"
-        if short.sound == long.sound and len(short.sound) > 6:
-            return "spelling"
+    misspelled = len(short.words) == len(long.words) and _one_edit(short.core, long.core)
+    alike = short.sound == long.sound and (misspelled or len(short.sound) > 6)
+    if (misspelled or alike) and len(short.core) > 4 and digits(short.core) == digits(long.core):
+        return "spelling" if alike else "typo"
     return _word_relation(*sorted((short.pieces, long.pieces), key=len))
 
 
@@ -212,9 +209,7 @@ def _one_edit(short: str, long: str) -> bool:
     """Tell whether one insertion, replacement or swap turns the first into the second."""
     if len(long) - len(short) > 1:
         return False
-    at = next(
-        (at for at, (one, other) in enumerate(zip(short, long, strict=False)) if one != other), len(short)
-    )
+    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
     if len(short) < len(long):
         return short[at:] == long[at + 1 :]
     swapped = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]

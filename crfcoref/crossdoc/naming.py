@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crfcoref.crossdoc.names import CALENDAR, DETERMINERS, HAN, IS_HAN, PARTICLES, PRONOUNS, TITLES
+from crfcoref.crossdoc.names import CALENDAR, DETERMINERS, HAN, IS_HAN, PARTICLES, PRONOUNS, TITLES, WEEKDAYS
 from crfcoref.document import Chain, Document, Entity, Mention
 from crfcoref.formats.linked import ace_type, name_of, one_line
 
@@ -19,6 +19,8 @@ _TOKEN = re.compile(
 _ABBREVIATIONS = TITLES | {"st", "mt", "ft"}
 _JOINING = PARTICLES - {"in", "at", "to", "on", "a", "an", "em"}
 _AFFILIATION = re.compile(r"^(\S+ \S+) of .*")
+_PLAIN_WORD = re.compile(r"(?<=\w )[a-z]\w+(?= \w)")
+"""One between two others, and so not a part of a web address."""
 _REACH = 200
 """Characters on either side of a mention's head in which its name is sought."""
 
@@ -37,13 +39,13 @@ def with_names(document: Document) -> Document:
     for at, number in sorted(owners.items()):
         held.setdefault(number, []).append(entities[at])
     guessed = not document.entities and any(not m.kind for chain in document.chains for m in chain.mentions)
-    plain = set(re.findall(r"\b[a-z]\w+", document.text)) if guessed else None
+    plain = set(_PLAIN_WORD.findall(document.text)) if guessed else None
     chains = [
         _named(chain, held.get(at, []), document.text, plain) for at, chain in enumerate(document.chains)
     ]
     by_name = {name: chain for chain in chains if chain.name for name in (*chain.aliases, chain.name)}
     for at, entity in enumerate(entities):
-        if at not in owners and (name := one_line(entity.text)):
+        if at not in owners and (name := _tidied(entity.text, entity.type)):
             if name not in by_name:
                 by_name[name] = Chain([], name, type=entity.type)
                 chains.append(by_name[name])
@@ -102,19 +104,26 @@ def _named(chain: Chain, entities: list[Entity], text: str, plain: set[str] | No
             names += [name for name in guesses if not (name.istitle() and name.lower() in plain)]
         if names and chain.name and not any(mention.head for mention in sure):
             names = [chain.name, *chain.aliases]
-    names = list(filter(None, map(one_line, names)))
-    if ace_type(kind) == "PER":
-        # "President of France" is an office, and in "Tanya Chan of the Civic Party" the name ends at "of".
-        names = [_AFFILIATION.sub(r"\1", name) for name in names if not _is_office(name)] or names
-    names = sorted(dict.fromkeys(names), key=len, reverse=True)
+    names = sorted(
+        dict.fromkeys(filter(None, (_tidied(name, kind) for name in names))), key=len, reverse=True
+    )
     mentions = list(chain.mentions)
     if not names:
         return replace(chain, mentions=mentions, name=None, aliases=[])
     return replace(chain, mentions=mentions, name=names[0], aliases=names[1:], type=kind)
 
 
-def _is_office(name: str) -> bool:
-    return TITLES.issuperset(name.partition(" of ")[0].lower().replace(".", "").split())
+def _tidied(name: str, kind: str | None) -> str:
+    """Return the name without what often runs into it in news; nothing if it is only an office."""
+    name, kind = one_line(name), ace_type(kind)
+    rest, _, last = name.rpartition(" ")
+    if rest and kind != "OTHER" and last.lower() in WEEKDAYS:
+        name = rest.removesuffix(" on")
+    if kind != "PER":
+        return name
+    # "President of France" is an office, and in "Tanya Chan of the Civic Party" the name ends at "of".
+    is_office = TITLES.issuperset(name.partition(" of ")[0].lower().replace(".", "").split())
+    return "" if is_office else _AFFILIATION.sub(r"\1", name)
 
 
 def _name_in(mention: Mention, text: str) -> Iterator[str]:

@@ -20,6 +20,8 @@ def _agreement(one: Ints, other: Ints) -> Labels:
 
 
 class GroupPairs(Table):
+    """One row for each pair of groups of references that might be one entity."""
+
     targets = {"groups": Groups}  # noqa: RUF012
 
     def __init__(self, groups: Groups, left: Ints, right: Ints, *, first_pass: bool = False) -> None:
@@ -38,6 +40,7 @@ class GroupPairs(Table):
 
     @anchor("groups")
     def long(self) -> Ints:
+        """The group with the longer name."""
         return self._long
 
     def _of_names(self, values: Ints) -> Labels:
@@ -48,6 +51,7 @@ class GroupPairs(Table):
 
     @column
     def first_pass(self) -> Bools:
+        """Whether each new reference is still a group of its own."""
         return np.full(self.size, self._first_pass)
 
     @column
@@ -86,10 +90,12 @@ class GroupPairs(Table):
 
     @column
     def numbers(self) -> Labels:
+        """Whether the digits in the names are the "same", they "differ", or only "one" has any."""
         return self._of_names(self.forms.numbers)
 
     @column
     def types(self) -> Labels:
+        """Whether the types are the "same", they "differ", or only "one" is known."""
         return _agreement(self.groups.type.ids[self.short], self.groups.type.ids[self.long])
 
     @column
@@ -101,6 +107,7 @@ class GroupPairs(Table):
 
     @column
     def genders(self) -> Labels:
+        """Whether the genders are the "same", they "differ", or only "one" is known."""
         return _agreement(self.groups.gender[self.short], self.groups.gender[self.long])
 
     @lazy
@@ -165,6 +172,7 @@ class GroupPairs(Table):
 
     @block
     def cosines(self) -> Floats:
+        """The square roots of both likenesses."""
         return np.sqrt(np.stack([self.topic_cosine, self.window_cosine], 1))
 
     # The rest serves the linking of descriptions and pronouns.
@@ -182,6 +190,7 @@ class GroupPairs(Table):
 
     @column
     def classes(self) -> Labels:
+        """Whether WordNet has the heads in the "same" broad class, or they "differ" in it."""
         return self._of_names(self.forms.noun_class)
 
     @column
@@ -196,6 +205,7 @@ class GroupPairs(Table):
 
     @column
     def after(self) -> Ints:
+        """How alike the two words after the mentions are, in steps."""
         return bucket(self._dots(self.groups.summed(self.groups.evidence.after)), 0.02, 0.15, 0.4, 0.8)
 
     @column

@@ -69,7 +69,7 @@ class References:
             texts = [chain.name or one_line(chain.mentions[0].text), *chain.aliases][:_NAMES]
             names = [self._name(text, kind <= 1) for text in texts]
             self.document.append(number)
-            self.name.append(max(names, key=lambda name: len(self.names[name].core)))
+            self.name.append(self._fullest(names, chain))
             self.aliases.add(names)
             self.type.append(kind)
             self.gender.append(_gender(chain) or GENDERS.index(self.names[names[0]].gender))
@@ -89,6 +89,18 @@ class References:
             near = previous is not None and start - previous < 12
             self.gap.append(self.gaps[document.text[previous:start].strip().lower() if near else "..."])
             previous = chain.mentions[0].end
+
+    def _fullest(self, names: list[int], chain: Chain) -> int:
+        """Return the commonest name, or a fuller form of it. The very longest is often a tagger's slip."""
+        if len(names) == 1:
+            return names[0]
+        forms, mentions = self.names, chain.mentions[:_MENTIONS]
+        uses = {name: sum(forms[name].text in mention.text for mention in mentions) for name in names}
+        usual = forms[max(names, key=lambda name: (uses[name], len(forms[name].core)))]
+        fuller = [
+            name for name in names if usual.core in forms[name].core or usual.core in forms[name].acronyms
+        ]
+        return max(fuller, key=lambda name: (len(forms[name].words) > 1, uses[name], len(forms[name].core)))
 
     def _read(self, text: str) -> tuple[list[int], list[int]]:
         """Return each term's offset and number."""

@@ -69,10 +69,9 @@ def unit(matrix: csr_array) -> csr_array:
     return with_values(matrix, matrix.data / norms.repeat(np.diff(matrix.indptr)))
 
 
-def dots(one: csr_array, left: Ints, right: Ints, other: csr_array | None = None) -> Floats:
-    """Return the dot product of each pair of rows; the right ones are `other`'s if that is given."""
-    other = one if other is None else other
+def dots(matrix: csr_array, left: Ints, right: Ints) -> Floats:
+    """Return the dot product of each pair of rows."""
     products = np.zeros(len(left), np.float32)
     for part in slices(len(left), _ROWS_AT_ONCE):
-        products[part] = one[left[part]].multiply(other[right[part]]).sum(1)
+        products[part] = matrix[left[part]].multiply(matrix[right[part]]).sum(1)
     return products

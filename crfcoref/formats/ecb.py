@@ -42,14 +42,16 @@ def read(source: Source) -> Iterator[Document]:
         (_checked(Source(path, _CHECKED, source.options)) for path in lists if path.is_file()), None
     )
     if source.path.suffix != ".zip":
-        yield _document(source.text(), source, checked)
+        yield Layout(source).attach(_document(source.text(), source, checked))
         return
     try:
         with ZipFile(source.path) as archive:
             for name in archive.namelist():
                 if name.endswith(".xml") and not Path(name).name.startswith("."):
                     text = archive.read(name).decode(source.options.codec())
-                    yield _document(text, replace(source, path=source.path / name), checked)
+                    yield Layout(source).attach(
+                        _document(text, replace(source, path=source.path / name), checked)
+                    )
     except (BadZipFile, UnicodeDecodeError) as error:
         raise InputError(f"{source}: cannot read this archive: {error}") from None
 
@@ -93,7 +95,7 @@ def _document(text: str, source: Source, checked: set[tuple[str, str]] | None) -
         kind = Counter(kind for _, kind in typed).most_common(1)[0][0]
         document.chains.append(Chain(mentions, type=kind, entity=identity))
     document.chains.sort(key=lambda chain: chain.mentions[0].start)
-    return Layout(source).attach(document)
+    return document
 
 
 def _identities(root: Element, id: str) -> dict[str, str]:

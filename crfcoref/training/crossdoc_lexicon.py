@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from importlib.resources import files
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -50,6 +51,8 @@ def compile_lexicon(folder: Path, samples: Iterable[str]) -> Lexicon:
         for offset, lemma in _translations(folder / path):
             if offset in named and classes[offset] != _PERSON:
                 senses.setdefault(NAME + Name.of(lemma).whole, offset)
+    for aliases in _aliases():
+        senses |= dict.fromkeys(aliases, senses.get(aliases[0], aliases[0]))
     shares: dict[str, int] = {}
     for sample in samples:
         shares |= {term: share for term, share in _shares(sample) if share > shares.get(term, 1)}
@@ -70,6 +73,12 @@ def _rows(text: str) -> list[list[str]]:
 def _is_name(synset: list[str], lemmas: list[str]) -> bool:
     """An instance, or an organisation. Families of plants and animals are in other classes."""
     return "@i" in synset or (int(synset[1]) in _NAMED_CLASSES and lemmas[0][0].isupper())
+
+
+def _aliases() -> Iterator[list[str]]:
+    for line in files("crfcoref.crossdoc").joinpath("aliases.txt").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            yield [NAME + Name.of(alias).whole for alias in line.split("|")]
 
 
 def _translations(path: Path) -> Iterator[tuple[str, str]]:

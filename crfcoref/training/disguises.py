@@ -17,6 +17,8 @@ from crfcoref.formats.linked import ace_type
 
 S = TypeVar("S", bound=Span)
 
+_ADDITIONS = {"ORG": "{} Inc", "LOC": "City of {}"}
+
 
 def rewritten(document: Document, changes: Mapping[str, str]) -> Document:
     """Return the text and its chains with other words in place of some."""
@@ -46,8 +48,8 @@ def rewritten(document: Document, changes: Mapping[str, str]) -> Document:
 
 def with_namesakes(
     documents: Sequence[Document], random: Random, *, share: float = 1.0, size: int = 4
-) -> tuple[list[Document], set[str]]:
-    """Give sets of `size` unrelated people the full name of one of them. Return their entity ids too."""
+) -> tuple[list[Document], dict[str, str]]:
+    """Give sets of `size` unrelated people the full name of one of them. Return their new surnames too."""
     documents = list(map(with_names, documents))
     full_names: dict[str, list[str]] = {}
     topics: dict[str, set[str]] = {}
@@ -70,7 +72,8 @@ def with_namesakes(
         renamed = [chain.entity for chain in document.chains if chain.entity in new_names]
         return {old: new for id in renamed for old, new in zip(full_names[id], new_names[id], strict=True)}
 
-    return [rewritten(document, changes(document)) for document in documents], set(new_names)
+    surnames = {person: name[-1] for person, name in new_names.items()}
+    return [rewritten(document, changes(document)) for document in documents], surnames
 
 
 def _name_words(text: str) -> list[str]:
@@ -80,7 +83,7 @@ def _name_words(text: str) -> list[str]:
 
 
 def with_variants(document: Document, random: Random, share: float) -> Document:
-    """Misspell some names, or shorten them to an initial or an acronym."""
+    """Misspell some names, lengthen them, or shorten them to an initial or an acronym."""
     changes = {}
     for chain in with_names(document).chains:
         if chain.name and len(chain.name) > 6 and random.random() < share:
@@ -92,6 +95,8 @@ def with_variants(document: Document, random: Random, share: float) -> Document:
                 )
             elif ace_type(chain.type) == "ORG" and len(capitals) > 2:
                 changes[chain.name] = capitals
+            elif ace_type(chain.type) in _ADDITIONS and random.random() < 0.5:
+                changes[chain.name] = _ADDITIONS[ace_type(chain.type)].format(chain.name)
             elif chain.name[at].islower():
                 slip = random.choice(["", chain.name[at] * 2, random.choice("aeiouyn")])
                 changes[chain.name] = chain.name[:at] + slip + chain.name[at + 1 :]
@@ -115,11 +120,11 @@ def without_types(document: Document) -> Document:
     return replace(document, entities=[], chains=[replace(chain, type=None) for chain in named])
 
 
-def as_headlines(document: Document, random: Random, number: int = 3) -> Iterable[Document]:
+def as_headlines(document: Document, random: Random, number: int = 6) -> Iterable[Document]:
     """Yield a few of the document's sentences, each as a document."""
-    sentences = [s for s in document.sentences if _chains_within(document, s)]
-    for sentence in random.sample(sentences, min(number, len(sentences))):
-        chains = _chains_within(document, sentence)
+    document = replace(document, chains=[chain for chain in with_names(document).chains if chain.name])
+    sentences = [(s, chains) for s in document.sentences if (chains := _chains_within(document, s))]
+    for sentence, chains in random.sample(sentences, min(number, len(sentences))):
         yield Document(
             sentence.text, f"{document.id}:{sentence.start}", chains=chains, fields=document.fields
         )
@@ -130,7 +135,7 @@ def _chains_within(document: Document, sentence: Span) -> list[Chain]:
         return replace(span, start=span.start - sentence.start, end=span.end - sentence.start)
 
     chains = []
-    for chain in (chain for chain in document.chains if chain.entity):
+    for chain in document.chains:
         if inside := [m for m in chain.mentions if sentence.start <= m.start and m.end <= sentence.end]:
             mentions = [replace(moved(m), head=m.head and moved(m.head), parts=()) for m in inside]
             chains.append(Chain(mentions, type=chain.type, entity=chain.entity))

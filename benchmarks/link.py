@@ -1,0 +1,165 @@
+"""The figures of docs/linking.md.
+
+python benchmarks/link.py accuracy      needs the public corpora, in $CRFCOREF_CORPORA
+python benchmarks/link.py speed [DOCUMENTS...]
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+
+from crfcoref import Document, Linker, Tagger
+from crfcoref.crossdoc.naming import with_names
+from crfcoref.document import Chain, Mention
+from crfcoref.formats import read, write
+from crfcoref.formats.linked import ace_type
+from crfcoref.formats.manifest import corpora_root
+from crfcoref.scoring.links import score_links
+from crfcoref.training.crossdoc_model import ecb, gum
+from crfcoref.training.disguises import with_namesakes
+from crfcoref.view.tables import table
+
+METHODS = ("exact", "tfidf", "learned")
+NAMESAKE_DRAWS = 5
+
+
+def unlinked(documents):
+    return [replace(d, fields={}, chains=[replace(c, entity=None) for c in d.chains]) for d in documents]
+
+
+def only(documents, wanted):
+    return [replace(d, chains=list(filter(wanted, with_names(d).chains))) for d in documents]
+
+
+def tagged(documents):
+    return list(Tagger.load("en", stages=["coref"]).pipe(Document(d.text, d.id) for d in documents))
+
+
+def namesakes(documents):
+    """Yield altered corpora, each with the key of the references that bear a shared name."""
+    for seed in range(NAMESAKE_DRAWS):
+        altered, surnames = with_namesakes(documents, Random(seed))
+
+        def bears_it(chain, surnames=surnames):
+            return chain.entity in surnames and any(surnames[chain.entity] in m.text for m in chain.mentions)
+
+        yield unlinked(altered), only(altered, bears_it)
+
+
+def rows(title, tasks, metrics=("bcub", "bcub_linked"), unit="references"):
+    """Yield each metric's F1 for each method, as the mean over pairs of an input and its key."""
+    tasks = list(tasks)
+    linkers = [Linker(method=method, every_mention=unit == "mentions") for method in METHODS]
+    scores = [[score_links(key, linker(given), unit) for given, key in tasks] for linker in linkers]
+    for metric in metrics:
+        means = (100 * sum(score[metric]["f1"] for score in runs) / len(runs) for runs in scores)
+        yield [title, metric, *(f"{mean:.2f}" for mean in means)]
+
+
+def accuracy():
+    root = corpora_root()
+    news, test, dev = ecb(root, "test"), gum(root, "test"), gum(root, "dev")
+    # The odd lines served for development.
+    headlines = list(read(root / "zh/cndbpedia-el/test.txt", "headlines"))
+    named = only(news, lambda chain: chain.name and ace_type(chain.type) != "OTHER")
+    found = [
+        *rows(
+            "ECB+, every gold mention",
+            [(unlinked(news), news)],
+            ("muc", "bcub", "ceafe", "conll"),
+            "mentions",
+        ),
+        *rows("ECB+ names, raw text", [(tagged(news), named)]),
+        *rows("GUM test, gold chains", [(unlinked(test), test)]),
+        *rows("GUM dev and test, gold chains", [(unlinked(dev + test), dev + test)]),
+        *rows("GUM test, raw text", [(tagged(test), test)]),
+        *rows("Headlines, even lines", [(unlinked(headlines[1::2]), headlines[1::2])]),
+        *rows("Headlines, all", [(unlinked(headlines), headlines)]),
+        *rows("Namesakes in GUM test", namesakes(test), ["bcub"]),
+        *rows("Namesakes in ECB+", namesakes(news), ["bcub"]),
+    ]
+    print(table([["", "F1", *METHODS], *found], text_columns=2))
+
+
+def made_up_news(size):
+    """Yield annotated items of 60 words. A few stories are in very many, and some people share a name."""
+    random = Random(0)
+    syllables = [start + vowel for start in "bdfgklmnprstvz" for vowel in "aeiou"]
+
+    def words(number, length):
+        return ["".join(random.choices(syllables, k=length)) for _ in range(number)]
+
+    def zipf(items):
+        weights = list(accumulate(1 / rank for rank in range(1, len(items) + 1)))
+        return lambda number: random.choices(items, cum_weights=weights, k=number)
+
+    vocabulary = words(50_000, 3)
+    common, given, family = zipf(vocabulary), zipf(words(2000, 2)), zipf(words(30_000, 3))
+    places = zipf(words(5000, 4))
+
+    def story(number):
+        people = [
+            (f"{a} {b}", "person", f"{number}/{a}{b}") for a, b in zip(given(2), family(2), strict=True)
+        ]
+        place, firm = places(1)[0], " ".join(words(2, 3))
+        return random.sample(vocabulary, 25), [*people, (place, "place", place), (firm, "organization", firm)]
+
+    for number, (topic, cast) in enumerate(zipf([story(number) for number in range(size // 3)])(size)):
+        text, chains = "", []
+        for name, kind, entity in cast:
+            name = name.split()[-1].title() if kind == "person" and random.random() < 0.2 else name.title()
+            mention = Mention(len(text), len(text) + len(name), name, kind="name")
+            chains.append(Chain([mention], name, type=kind, entity=entity))
+            text += " ".join([name, *random.sample([*common(9), *random.sample(topic, 4)], 13)]) + ". "
+        yield Document(text, str(number), chains=chains)
+
+
+def command(*arguments):
+    """Return the CPU seconds and peak megabytes of one run of the command line."""
+    process = subprocess.Popen([sys.executable, "-m", "crfcoref", *map(str, arguments)])
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def linking_step(path):
+    """Return the CPU seconds between the last document going in and the first coming out."""
+    ends = []
+
+    def documents():
+        yield from read(path)
+        ends.append(time.process_time())
+
+    linker = Linker()
+    next(linker.pipe(documents()))
+    return time.process_time() - ends[0]
+
+
+def speed(sizes):
+    with tempfile.TemporaryDirectory() as folder:
+        paths = {size: Path(folder, f"{size}.jsonl") for size in sizes}
+        figures = {}
+        # A child starts with its parent's peak memory, so the commands run while this process is small.
+        for size, path in paths.items():
+            write(made_up_news(size), path)
+            seconds, megabytes = command("link", path, "-q", "-o", path.with_suffix(".csv"))
+            figures[size] = {"documents": size, "command_s": round(seconds, 1), "peak_mb": round(megabytes)}
+        for size, path in paths.items():
+            print(json.dumps(figures[size] | {"linking_step_s": round(linking_step(path), 2)}), flush=True)
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["accuracy"]:
+            accuracy()
+        case ["speed", *sizes]:
+            speed([int(size) for size in sizes] or [10, 10_000, 100_000])
+        case _:
+            sys.exit(__doc__)
