@@ -45,7 +45,7 @@ def train(
         Path | None, Option(metavar="DIR", help="Keep the cross-validation's models here.")
     ] = None,
     encoder: Annotated[
-        Path | None, Option(metavar="DIR", help="For lexicon: RoBERTa or XLM-R, for word clusters.")
+        str | None, Option(metavar="NAME", help="A pretrained encoder: a Hugging Face name or a folder.")
     ] = None,
     from_: From = None,
     text_field: TextField = "text",
@@ -68,13 +68,15 @@ def train(
         about = _train_sequence(corpus, dev or [], templates, options, output)
     elif stage == "lexicon":
         _refuse(stage, base=base, extra=extra, folds=folds, dev=dev, templates=templates)
-        about = _train_lexicon(corpus, encoder, lang, output)
+        about = _train_lexicon(corpus, Path(encoder) if encoder else None, lang, output)
     else:
+        from crfcoref.training.encoder import with_encoder
         from crfcoref.training.stages import read_templates, stages_named
         from crfcoref.training.train import train as train_model
 
-        _refuse(stage, encoder=encoder)
         start = Model.load(base or ("crossdoc" if stage.startswith("crossdoc") else lang))
+        if encoder:
+            start = with_encoder(start, encoder)
         if stage != "all":
             # A slip in a name or a template should not wait for the corpus to be read.
             read_templates(stages_named(stage), start.language.code, templates)

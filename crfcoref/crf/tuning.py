@@ -10,9 +10,12 @@ from typing import Any
 
 from crfcoref.arrays import Array
 from crfcoref.crf.examples import Examples
-from crfcoref.errors import TemplateError
+from crfcoref.errors import TemplateError, TrainingError
 
-SETTINGS = ("l1", "l2", "iterations")
+_REGIME = ("l1", "l2", "iterations")
+PROJECTION_SETTINGS = ("units", "epochs", "dropout")
+SETTINGS = (*_REGIME, *PROJECTION_SETTINGS)
+_COUNTS = ("iterations", "units", "epochs")
 Observer = Callable[[Examples, Sequence[str] | Array], None]
 
 _SETTING = re.compile(r"#!\s*(\w+)\s*=\s*(\d{1,9}(?:\.\d+)?(?:e-\d+)?)\s*(?:#.*)?")
@@ -31,9 +34,11 @@ def read_settings(text: str, source: object = "templates") -> dict[str, Any]:
                     'as in "#! l2 = 5".'
                 )
             name, value = match[1], float(match[2])
-            if name == "iterations" and not (value >= 1 and value.is_integer()):
-                raise TemplateError(f"{source}:{number}: iterations must be a whole number from 1.")
-            settings[name] = int(value) if name == "iterations" else value
+            if name in _COUNTS and not (value >= 1 and value.is_integer()):
+                raise TemplateError(f"{source}:{number}: {name} must be a whole number from 1.")
+            if name == "dropout" and value >= 1:
+                raise TemplateError(f"{source}:{number}: dropout must be below 1.")
+            settings[name] = int(value) if name in _COUNTS else value
     return settings
 
 
@@ -41,7 +46,10 @@ def before_fitting(examples: Examples, answers: Sequence[str] | Array) -> dict[s
     """Show the data to the observer, if any. Return the settings that replace the stage's own."""
     if observer := _observer.get():
         observer(examples, answers)
-    return read_settings(examples.templates.text)
+    settings = read_settings(examples.templates.text)
+    if settings.get("l1") and not isinstance(answers[0], str):
+        raise TrainingError('this stage is a ranker, which takes "l2" but no "l1".')
+    return {name: value for name, value in settings.items() if name in _REGIME}
 
 
 @contextmanager

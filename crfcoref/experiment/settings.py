@@ -96,5 +96,5 @@ def fitting_line(key: str, text: str) -> str:
     try:
         read_settings(line)
     except TemplateError as error:
-        raise ValueError("a whole number from 1" if key == "iterations" else "a number from 0") from error
+        raise ValueError("a number that a template file can take") from error
     return line

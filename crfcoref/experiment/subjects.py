@@ -125,9 +125,10 @@ class Stages:
 
     def templates(self) -> dict[str, Templates]:
         names = self.stages()
-        return (
-            stages.read_templates(names, self.base.language.code, self.run.path("templates")) if names else {}
-        )
+        if not names:
+            return {}
+        base, path = self.base, self.run.path("templates")
+        return stages.read_templates(names, base.language.code, path, encoder=bool(base.encoder))
 
     def table(self, stage: str) -> type[Table]:
         return stages.TABLES[stage]

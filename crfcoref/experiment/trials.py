@@ -96,6 +96,9 @@ class Trial:
             with blamed(self.run, "add"):
                 self.subject.check_templates(Templates.parse(setup.add, "line"), stage)
         own = {stage: edits.extended(old, [*added, *setup.fitting]) for stage, old in own.items()}
+        with blamed(self.run, "stages"):
+            for stage, edited in own.items():
+                self.subject.check_templates(edited, stage)
         groups = edits.groups_in(own.values())
         if name := next((name for name in setup.without if name not in groups), None):
             hint = suggestion(name, groups) or f" There are: {', '.join(groups)}."

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, pairwise
-from operator import itemgetter
+from itertools import chain, count, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,8 @@ from crfcoref.arrays import Ints, counts_before
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.crfsuite import Regime, train_crf
 from crfcoref.crf.examples import Examples
-from crfcoref.crf.labels import code
-from crfcoref.crf.table import Table, column
+from crfcoref.crf.labels import codes
+from crfcoref.crf.table import Table, column, lazy
 from crfcoref.crf.templates import Templates
 from crfcoref.errors import InputError, ModelError, TemplateError, TrainingError
 from crfcoref.languages.language import Language
@@ -32,14 +32,6 @@ MOST_LABELS = 500
 _WIDTH = "columns"
 
 
-class _Codes(dict[str, int]):
-    def __missing__(self, text: str) -> int:
-        if not isinstance(text, str):
-            raise InputError(f"a cell must be a string, not {text!r}.")
-        value = self[text] = code(text)
-        return value
-
-
 class Cells(Table):
     """One row a token. `cells_table` adds the columns."""
 
@@ -47,16 +39,23 @@ class Cells(Table):
         self.rows = list(chain.from_iterable(sequences))
         super().__init__(len(self.rows), np.fromiter(filter(None, map(len, sequences)), np.int64))
 
+    @lazy
+    def codes(self) -> Ints:
+        """[row, column]. Each distinct string is hashed once, and no Python code runs for a cell."""
+        ids: dict[str, int] = defaultdict(count().__next__)
+        cells = map(ids.__getitem__, chain.from_iterable(self.rows))
+        try:
+            places = np.fromiter(cells, np.int64, self.size * len(self.columns))
+            return codes(ids)[places].reshape(self.size, -1)
+        except (AttributeError, TypeError):
+            odd = next(cell for row in self.rows for cell in row if not isinstance(cell, str))
+            raise InputError(f"a cell must be a string, not {odd!r}.") from None
+
 
 @cache
 def cells_table(width: int) -> type[Cells]:
     def numbered(at: int) -> column[Ints]:
-        def compute(table: Cells) -> Ints:
-            cells = map(itemgetter(at), table.rows)
-            return np.fromiter(map(_Codes().__getitem__, cells), np.int64, table.size)
-
-        compute.__doc__ = f"Column {at} of the data."
-        return column(compute)
+        return column(lambda table: table.codes[:, at])
 
     return type("Cells", (Cells,), {str(at): numbered(at) for at in range(width)})
 
@@ -103,9 +102,9 @@ class Labeller:
             raise TrainingError("no training data: there are no rows.")
         if not all(isinstance(label, str) for label in flat):
             raise TrainingError("labels must be strings.")
-        if (count := len(set(flat))) > MOST_LABELS:
+        if (kinds := len(set(flat))) > MOST_LABELS:
             raise TrainingError(
-                f"there are {count:,} labels, over the limit of {MOST_LABELS}. Is the label last?"
+                f"there are {kinds:,} labels, over the limit of {MOST_LABELS}. Is the label last?"
             )
         width = len(next(chain.from_iterable(sequences)))
         table = _table(sequences, width)

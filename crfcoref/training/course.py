@@ -33,10 +33,20 @@ class Course:
         """Train a stage, if it is one of those asked for."""
         if stage not in self.templates:
             return
-        log.info("%s: training", stage)
-        start = time.monotonic()
+        log.info("%s: training, %d of %d", stage, list(self.templates).index(stage) + 1, len(self.templates))
+        start, kept = time.monotonic(), [model.stages.get(stage) for model in (self.model, *self.folds)]
+        # A small corpus may have no quotations, say. That should not cost it the base's stage.
+        may_keep = kept[0] is not None and len(self.templates) > 1
         try:
-            crf = self.model.stages[stage] = train(self.templates[stage])
+            crf = train(self.templates[stage])
         except TrainingError as error:
-            raise TrainingError(f"{stage}: {error}") from error
+            if not (may_keep and "no examples" in str(error)):
+                raise TrainingError(f"{stage}: {error}") from error
+            crf = None
+        if crf is None or (may_keep and crf.labels == ("score",) and not len(crf.index.keys)):
+            log.warning("%s: the corpus has no examples for this stage, so the base's is kept", stage)
+            for model, old in zip((self.model, *self.folds), kept, strict=True):
+                model.stages[stage] = old or self.model[stage]
+            return
+        self.model.stages[stage] = crf
         log.info("%s: %s features, %.0f s", stage, f"{len(crf.index.keys):,}", time.monotonic() - start)

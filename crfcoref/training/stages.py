@@ -17,6 +17,7 @@ from crfcoref.errors import InputError, TemplateError, suggestion
 from crfcoref.training import coref, crossdoc, discourse, linkers, syntax
 from crfcoref.training.corpora import bundled
 from crfcoref.training.course import Course
+from crfcoref.training.encoder import reading_encoder
 
 
 class Group(NamedTuple):
@@ -64,7 +65,7 @@ def stages_named(names: str) -> list[str]:
         stages += meanings[name]
     if "crossdoc" in (groups := groups_of(stages)) and len(groups) > 1:
         raise InputError("the stages of crossdoc are a model of their own. Train them apart from the others.")
-    return list(dict.fromkeys(stages))
+    return [stage for stage in TABLES if stage in stages]
 
 
 def groups_of(stages: Iterable[str]) -> list[str]:
@@ -72,7 +73,9 @@ def groups_of(stages: Iterable[str]) -> list[str]:
     return [name for name, group in GROUPS.items() if not wanted.isdisjoint(group.tables)]
 
 
-def read_templates(stages: list[str], language: str, path: Path | None) -> dict[str, Templates]:
+def read_templates(
+    stages: list[str], language: str, path: Path | None, *, encoder: bool = False
+) -> dict[str, Templates]:
     """Read and check each stage's templates. `path` is a file for one stage, or a folder of <stage>.tpl."""
     if path and not path.exists():
         raise TemplateError(f"{path}: no such file or folder of templates.")
@@ -86,7 +89,10 @@ def read_templates(stages: list[str], language: str, path: Path | None) -> dict[
         if len(stages) > 1:
             raise TemplateError(f"{path}: for several stages, name a folder of <stage>.tpl files.")
         own = {stages[0]: path}
-    return {stage: _checked(own.get(stage) or _default(stage, language), stage) for stage in stages}
+    found = {stage: _checked(own.get(stage) or _default(stage, language), stage) for stage in stages}
+    return found | {
+        stage: reading_encoder(stage, found[stage]) for stage in stages if encoder and stage not in own
+    }
 
 
 def _file_name(stage: str) -> str:
@@ -107,8 +113,10 @@ def _checked(file: Path, stage: str) -> Templates:
 
 def check_templates(templates: Templates, stage: str) -> None:
     try:
-        Features(templates, TABLES[stage])
+        features = Features(templates, TABLES[stage])
     except TemplateError as error:
         raise TemplateError(
             f"{error}\nList this stage's columns with: crfcoref explain --columns {stage}"
         ) from None
+    if stage == "parser" and read_settings(templates.text) and not features.projected:
+        raise TemplateError('parser learns from its own mistakes, and takes no settings such as "l2".')

@@ -14,6 +14,7 @@ from crfcoref.coref.linkers import OWN_STAGES
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
+from crfcoref.encoder.keeping import keeping_encodings
 from crfcoref.errors import TrainingError
 from crfcoref.model import Model, check_destination
 from crfcoref.scoring import Scores
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 _STANDS_FOR = "stands_for"
 
 
+@keeping_encodings()
 def train(
     stages: str,
     documents: Sequence[Document],
@@ -46,7 +48,9 @@ def train(
     `folds` is a folder that keeps the cross-validation's models between runs, so that a later stage can
     learn from held-out output of those trained now.
     """
-    chosen = read_templates(stages_for(stages, documents), base.language.code, templates)
+    chosen = read_templates(
+        stages_for(stages, documents), base.language.code, templates, encoder=bool(base.encoder)
+    )
     if dev:
         checks.check_dev(dev, [*documents, *extra], groups_of(chosen))
     fold_models = load_folds(base, folds)
@@ -82,6 +86,7 @@ def stages_for(names: str, documents: Sequence[Document]) -> list[str]:
     return stages_named(",".join(found))
 
 
+@keeping_encodings()
 def fit(
     templates: Mapping[str, Templates],
     documents: Sequence[Document],
