@@ -99,11 +99,12 @@ def sums_by(groups: Ints, values: Array, size: int = 0) -> Floats:
 
 def roots_of(parents: Ints) -> Ints:
     """Return each node's root in a forest where a root is its own parent."""
-    while True:
+    for _ in range(len(parents).bit_length() + 1):
         above = parents[parents]
         if (above == parents).all():
             return parents
         parents = above
+    raise ValueError("the links have a cycle")
 
 
 def slices(size: int, step: int) -> Iterator[slice]:

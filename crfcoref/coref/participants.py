@@ -28,9 +28,10 @@ def participant_candidates(speakers: Speakers) -> Candidates:
         (addressing[0], speakers.previous[addressing[0]]),
         (addressing[1], speakers.following[addressing[1]]),
     )
-    # Links lead out of quotations and never into them, which also rules out a cycle.
+    # Links never lead into a quotation, nor ahead to a label such as "You:". So there is no cycle.
     quoted = mentions.quotation >= 0
     inward = quoted[found.antecedents] & ~quoted[found.anaphors]
+    inward |= (found.antecedents >= found.anaphors) & (mentions.is_label & participant)[found.antecedents]
     return found[~mentions.is_speaking[found.anaphors] & ~inward]
 
 
