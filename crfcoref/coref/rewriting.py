@@ -11,6 +11,7 @@ from crfcoref.arrays import Bools, Ints, counts_before, pick
 from crfcoref.coref.extents import Extents
 from crfcoref.coref.resolution import Outcome
 from crfcoref.languages.site import Site
+from crfcoref.markup import quoted
 
 _LONGEST_OWNER = 40
 
@@ -80,7 +81,9 @@ def _sites(extents: Extents, rows: Ints, referents: Ints) -> Iterator[Site]:
 
 def spelled_out(extents: Extents, first: Ints, last: Ints) -> list[str]:
     """Return the text of runs of tokens. One that begins within a contraction begins with its own word."""
-    segments, texts = extents.tokens.segments, extents.spans(first, last)[2]
+    segments = extents.tokens.segments
+    places = zip(segments.starts[first].tolist(), segments.ends[last].tolist(), strict=True)
+    texts = [quoted(segments.batch.prose, start, end) for start, end in places]
     for at in ((first > 0) & (segments.starts[first] == segments.starts[first - 1])).nonzero()[0].tolist():
         token = first[at]
         texts[at] = (
@@ -139,6 +142,5 @@ class _Wordings(dict[int, str]):
         texts = spelled_out(extents, first + indefinite, last)
         columns = (rows, indefinite | counted, recased & ~indefinite)
         for text, row, introduced, lowered in zip(texts, *(c.tolist() for c in columns), strict=True):
-            text = " ".join(text.replace("_", "").split() if text.count("_") % 2 else text.split())
             text = text[:1].lower() + text[1:] if lowered else text
             self[row] = tokens.language.definite(text) if introduced else text

@@ -111,13 +111,15 @@ def _quoted_runs(tokens: Parsed) -> Iterator[tuple[int, int]]:
     )
     carried: tuple[int, int] | None = None  # speech that its paragraph left open
     for stop, paragraph in groupby(rows, lambda row: row[0]):
-        start, opener, single = -1, -1, False
+        start, opener, single, set_off = -1, -1, False, False
         for _, at, punctuated, before, after in paragraph:
             mark = words[at]
             opens = mark in _OPENING or (mark not in _CLOSING and before and not after)
             closes = mark in _CLOSING or (mark not in _OPENING and after and not before)
             if start < 0 and not closes and (opens or punctuated or mark not in _SINGLE):
                 start, opener, single = at, at, mark in _SINGLE
+                # An apostrophe that only shortens a word ("'tis") seldom comes before a capital.
+                set_off = punctuated and (tokens.rows_before[at] == 0 or words[at + 1 - len(words)].istitle())
                 if carried and carried[1] == at and tokens.document[at] == tokens.document[at - 1]:
                     start = carried[0]
                 elif carried:
@@ -130,7 +132,7 @@ def _quoted_runs(tokens: Parsed) -> Iterator[tuple[int, int]]:
                 elif not opens and (not single or punctuated or at - opener <= _LONGEST_SCARE_QUOTE):
                     yield start, at + 1
                     start = -1
-        if start >= 0 and (not single or tokens.rows_before[opener] == 0):
+        if start >= 0 and (not single or set_off):
             carried = (start, stop)
     if carried:
         yield carried

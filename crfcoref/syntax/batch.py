@@ -13,6 +13,7 @@ from crfcoref.arrays import Ints, changes, counts_before
 from crfcoref.crf.table import lazy
 from crfcoref.document import Span, Tokens
 from crfcoref.encoder.encoding import Encoding
+from crfcoref.markup import prose
 from crfcoref.model import Model
 from crfcoref.syntax.vocabulary import Vocabulary
 
@@ -21,6 +22,7 @@ _LINE_END = re.compile(r"[\n\r\u2028\u2029\x0c]\s*")
 _WORD = re.compile(r"\S{0,40}")
 _FULL_STOP = re.compile("[。！？][”」』）]?")
 _TURN = re.compile(r"(?:[A-Z][\w.]{0,20} ){0,2}[A-Z0-9]\w{0,20}: ")
+_HEADING = re.compile(r"#{1,6} ")
 _WIDEST_WRAP = 160
 _NARROWEST_WRAP = 30
 
@@ -30,6 +32,8 @@ class Batch:
         self.text = _SEPARATOR.join(texts)
         self.offsets = counts_before(np.array([len(text) + len(_SEPARATOR) for text in texts], np.int64))
         """Where each text starts, and a last entry past them all."""
+        self.prose = _SEPARATOR.join(map(prose, texts))
+        """The text with its markup hidden."""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -57,13 +61,17 @@ class Batch:
         """Yield the first line's start, and that of each line whose first word would have fitted above."""
         yield lines[0][0]
         width = max(end - start for start, end in lines)
+        in_turns = _TURN.match(self.text, lines[0][0])
         for (start, end), (following, _) in pairwise(lines):
             word = _WORD.findall(self.text, following, following + 40)[0]
             room = end - start + len(word) < 0.75 * max(width, _NARROWEST_WRAP)
+            # Wrapping can bring "Court: " to the margin too, but in the middle of a sentence.
+            may_turn = in_turns or not self.text[end - 1 : end].isalpha()
             listed = (
                 word in ("-", "*", "•")
-                or "#" in (word[:1], self.text[start])
-                or _TURN.match(self.text, following)
+                or _HEADING.match(self.text, start)
+                or _HEADING.match(self.text, following)
+                or (may_turn and _TURN.match(self.text, following))
                 or _FULL_STOP.search(self.text, max(start, end - 2), end)
             )
             if listed or (not word[:1].islower() and (room or width > _WIDEST_WRAP)):

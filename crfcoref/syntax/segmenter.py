@@ -106,7 +106,7 @@ class Gaps(Table):
 
 
 def pieces_of(batch: Batch, model: Model) -> Segments:
-    parts = model.language.pieces.split(batch.text)  # gap, piece, gap, ..., gap
+    parts = model.language.pieces.split(batch.prose)  # gap, piece, gap, ..., gap
     offsets = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
     return Segments.of(batch, offsets[:-1:2], offsets[1::2], parts[1::2], model)
 

@@ -7,7 +7,7 @@ from crfcoref.languages.language import ADDRESS, OTHER, Language
 
 _FUSED = r"(?i:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b))"
 _PLAIN = r"[A-Za-z]+(?=[ ,])"  # most words, matched before anything slower is tried
-_CLITIC = r"(?i:[a-z]{1,8}(?=n['’]t\b)|n['’]t\b|(?<=[\w.)])['’](?:s|d|m|re|ve|ll)\b)"
+_CLITIC = r"(?i:[a-z]{1,8}(?=n['’]t\b)|n['’]t\b|(?<=[\w.)\u0300-\u036f\x00])['’](?:s|d|m|re|ve|ll)\b)"
 _UNCONTRACTED = {"re": "are", "ve": "have", "ll": "will"}
 
 
