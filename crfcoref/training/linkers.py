@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, changes, pick
+from crfcoref.arrays import Bools, Ints, changes
 from crfcoref.coref.chains import Chains
 from crfcoref.coref.linkers.antecedent_tree import arcs
 from crfcoref.coref.linkers.entity_mention import Entities
 from crfcoref.coref.linkers.learned import Anaphors, SharedPairs
 from crfcoref.coref.linkers.open_tournament import unseeded
-from crfcoref.coref.tournament import EARLIER, LATER, NEITHER, OUTCOMES, Matches
+from crfcoref.coref.tournament import NEITHER, OUTCOMES, Matches
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.table import Table, lazy
 from crfcoref.crf.templates import Templates
-from crfcoref.training.coref import Fold, folds_of
+from crfcoref.training.coref import Fold, folds_of, match_outcomes
 from crfcoref.training.course import Course
 from crfcoref.training.lessons import Lesson, Method, learn
 from crfcoref.training.pairings import PAIRINGS, soon
@@ -43,22 +43,16 @@ class Lessons:
     def judged(self) -> tuple[Bools, Bools]:
         """Mark the pairs that the corpus tells about, and those that corefer."""
         pairs, answers = self.pairs, self.answers
-        told, right = self.fold._judged(pairs)
+        told, right = self.fold.judged(pairs)
         # A corpus that is labelled in part may leave out the earlier mentions of a common noun.
-        sure = (
-            answers.complete
-            | ~pairs.mentions.is_phrase
-            | (pairs.mentions.kind.among("name") & ~answers.quizzed)
-        )
+        named = pairs.mentions.kind.among("name") & ~answers.quizzed
+        sure = answers.complete | ~pairs.mentions.is_phrase | named
         return told & sure[pairs.anaphor], right
 
     def anaphors(self) -> Lesson:
-        table, (_, right) = Anaphors(self.pairs), self.judged
-        old, told = (
-            np.bincount(table.of_pair, right) > 0,
-            self.answers.complete[self.pairs.anaphor[table.likest]],
-        )
-        return self.fold.verdicts(table, told, old, "old", "new")
+        table, (_, right) = Anaphors.among(self.pairs), self.judged
+        old = np.bincount(self.pairs.anaphor, right)[table.anaphor] > 0
+        return self.fold.verdicts(table, self.answers.complete[table.anaphor], old, "old", "new")
 
     def mention_pair(self, pairing: str) -> Lesson:
         return _classes(self.pairs, *self.judged, PAIRINGS[pairing])
@@ -82,18 +76,15 @@ class Lessons:
     def twins(self) -> Lesson:
         """Of the many matches that could be played, a sample teaches as much."""
         pairs = self.fold.work.pronoun_pairs()
-        told, right = self.fold._judged(pairs)
+        told, right = self.fold.judged(pairs)
         anaphoric = np.bincount(pairs.anaphor, right)[pairs.anaphor] > 0
         entrants = unseeded(pairs, (told & anaphoric).nonzero()[0])
         every = entrants.round_robin()
-        earlier, later = pick(right, every.earlier), right[every.later]
-        # Where both are right, the nearer wins: the later one, unless it comes after the pronoun.
-        later &= ~earlier | (pairs.candidate[every.later] < every.pronoun)
-        outcomes = np.select([later, earlier], [LATER, EARLIER], NEITHER)
-        share = np.where(outcomes == NEITHER, 0.03, 0.25)
+        outcomes = match_outcomes(every, right)
+        share = np.where(outcomes == OUTCOMES[NEITHER], 0.03, 0.25)
         rows = (np.random.default_rng(0).random(every.size) < share).nonzero()[0]
         table = Matches(entrants, every.earlier[rows], every.later[rows])
-        return Lesson(table, np.arange(table.size), np.array(OUTCOMES)[outcomes[rows]])
+        return Lesson(table, np.arange(table.size), outcomes[rows])
 
 
 def _classes(

@@ -48,6 +48,7 @@ Uanaphor6:%x[anaphor,kind]/%x[anaphor,role]/%x[anaphor.first-1,cue]
 Uanaphor7:%x[anaphor,kind]/%x[anaphor,seen]/%x[anaphor,ahead]/%x[anaphor,nature]
 Uanaphor8:%x[anaphor,sort]/%x[anaphor,setting]/%x[anaphor,ending]/%x[anaphor,length]
 Uanaphor9:%x[anaphor,cluster]
+Uanaphor10:%x[anaphor,sort]/%x[anaphor,construction]
 
 Ucandidate1:%x[0,task]/%x[candidate,kind]/%x[candidate,role]
 Ucandidate2:%x[anaphor,sort]/%x[candidate,kind]/%x[candidate,definiteness]/%x[candidate,number]

@@ -6,6 +6,7 @@ import numpy as np
 
 from crfcoref.arrays import Bools, best_in_groups
 from crfcoref.coref.linkers.learned import Decision, LearnedLinker, SharedPairs
+from crfcoref.coref.ranking import Ranking
 from crfcoref.crf.crf import choice_probabilities
 
 _NEAR = 8
@@ -32,11 +33,8 @@ def arcs(pairs: SharedPairs) -> Bools:
 class AntecedentTree(LearnedLinker):
     def decide(self) -> Decision:
         """The arcs can form no cycle, so the best tree has each mention's best arc. The root's scores 0."""
-        rows = arcs(self.pairs)
-        options, scores = (
-            self.pairs.candidates[rows],
-            self.model["antecedent-tree"].scores(self.pairs)[rows, 0],
-        )
+        rows, ranking = arcs(self.pairs), Ranking.of(self.pairs, self.model["antecedent-tree"])
+        options, scores = ranking.candidates[rows], ranking.scores[rows]
         best = best_in_groups(scores, options.anaphors)
         probabilities = choice_probabilities(_SHARPNESS * scores, options.anaphors)
         return self.pooled(options, probabilities, best[scores[best] > 0])

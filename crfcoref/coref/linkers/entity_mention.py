@@ -13,7 +13,7 @@ from crfcoref.coref.mentions import Mentions
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.table import anchor, column
 
-_THRESHOLD = 0.35
+_THRESHOLD = 0.45
 """The probability of joining any chain that a mention needs before it joins the likeliest."""
 _MOST_ROUNDS = 4
 

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from crfcoref.arrays import Floats, Ints, best_in_groups, changes, sums_by
+from crfcoref.arrays import Floats, Ints, best_in_groups, sums_by
 from crfcoref.coref.candidates import Candidates
-from crfcoref.coref.chains import ChainPairs, Chains
+from crfcoref.coref.chains import Chains
 from crfcoref.coref.linkers.links import NO_LINKS, chains_of, outcome_of, shared_candidates
 from crfcoref.coref.participants import ParticipantPairs
 from crfcoref.coref.resolution import Outcome, Resolution
 from crfcoref.coref.speakers import Speakers
-from crfcoref.crf.table import Table, anchor, column, lazy
+from crfcoref.crf.table import column, lazy
 
 
 class SharedPairs(ParticipantPairs):
     """One row for each mention and each of its candidates."""
-
-    def __init__(self, chains: Chains, candidates: Candidates, speakers: Speakers) -> None:
-        ChainPairs.__init__(self, chains, candidates, speakers)
 
     @classmethod
     def of(cls, speakers: Speakers) -> SharedPairs:
@@ -39,21 +36,13 @@ class SharedPairs(ParticipantPairs):
         return rows[best_in_groups(-1.0 * unlikeness[rows], groups)]
 
 
-class Anaphors(Table):
-    """One row for each mention that has candidates: is it an old entity, or a new one?"""
+class Anaphors(SharedPairs):
+    """One row for each mention, with the candidate whose words are most like its own."""
 
-    targets: ClassVar = {"pairs": SharedPairs}
-    default_anchor = "likest"
-
-    def __init__(self, pairs: SharedPairs) -> None:
-        self.pairs = pairs
-        self.of_pair = changes(pairs.anaphor).cumsum() - 1
-        super().__init__(int(changes(pairs.anaphor).sum()))
-
-    @anchor("pairs")
-    def likest(self) -> Ints:
-        """The mention with the candidate whose words are most like its own."""
-        return self.pairs.likest(np.arange(self.pairs.size), self.of_pair)
+    @classmethod
+    def among(cls, pairs: SharedPairs) -> Anaphors:
+        likest = pairs.likest(np.arange(pairs.size), pairs.anaphor)
+        return cls(pairs.chains, pairs.candidates[likest], pairs.speakers)
 
 
 class Decision(NamedTuple):
@@ -105,6 +94,6 @@ class Classifying(LearnedLinker):
     @lazy
     def is_old(self) -> Floats:
         """For each mention, the probability that it has an antecedent."""
-        table, found = Anaphors(self.pairs), np.zeros(self.mentions.size)
-        found[self.pairs.anaphor[table.likest]] = self.model["anaphors"].probability(table, "old")
+        table, found = Anaphors.among(self.pairs), np.zeros(self.mentions.size)
+        found[table.anaphor] = self.model["anaphors"].probability(table, "old")
         return found

@@ -9,6 +9,8 @@ import numpy as np
 from crfcoref.arrays import best_in_groups, changes
 from crfcoref.coref.linkers import PAIRINGS
 from crfcoref.coref.linkers.learned import Classifying, Decision
+from crfcoref.coref.ranking import Ranking
+from crfcoref.crf.crf import choice_probabilities
 from crfcoref.errors import InputError, suggestion
 
 _CHOICES = ("best", "closest")
@@ -40,8 +42,8 @@ class MentionPair(Classifying):
 
     def decide(self) -> Decision:
         pairs = self.pairs
-        alone = np.arange(pairs.size)
-        confidence = self.is_old[pairs.anaphor] * self.model[f"pair-{self.pairing}"].rank(pairs, alone)
+        scores = Ranking.of(pairs, self.model[f"pair-{self.pairing}"]).scores
+        confidence = self.is_old[pairs.anaphor] * choice_probabilities(scores, np.arange(pairs.size))
         rows = (confidence > _THRESHOLDS[self.pairing]).nonzero()[0]
         anaphors = pairs.anaphor[rows]
         first = best_in_groups(confidence[rows], anaphors) if self.choice == "best" else changes(anaphors)
