@@ -24,6 +24,7 @@ from crfcoref.training.course import Course
 from crfcoref.training.coverage import losses
 from crfcoref.training.evaluation import evaluate
 from crfcoref.training.folds import FOLDS, with_predicted_syntax
+from crfcoref.training.scheme import adopt_scheme
 from crfcoref.training.stages import GROUPS, groups_of, read_templates, stages_named
 
 log = logging.getLogger(__name__)
@@ -123,6 +124,8 @@ def _follow(course: Course, whole_folds: bool, own_trees: bool) -> Model:
             documents=with_predicted_syntax(course.documents, course.folds, own_trees=own_trees),
             extra=with_predicted_syntax(course.extra, course.folds),
         )
+    if "mentions" in course.templates:
+        adopt_scheme(course.documents, course.model, course.folds)
     for train_group in later:
         train_group(course)
     if "coref" in groups and log.isEnabledFor(logging.INFO):
