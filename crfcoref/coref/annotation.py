@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from crfcoref.arrays import Ints, changes, pick
 from crfcoref.coref.cast import GENDERS
+from crfcoref.coref.descriptions import SCHEME, with_descriptions
 from crfcoref.coref.extents import Extents
 from crfcoref.coref.resolution import Resolution
 from crfcoref.coref.rewriting import rewrites, spelled_out
@@ -19,8 +21,9 @@ _TYPES = {"group": "organization", "name": None, "-": None}
 
 class Annotation:
     def __init__(self, work: Resolution) -> None:
-        self.work, self.outcome, self.mentions = work, work.outcome(), work.mentions
-        chains = self.outcome.chains
+        outcome = work.outcome()
+        chains = with_descriptions(outcome.chains, work.model.about.get(SCHEME, ()))
+        self.work, self.outcome, self.mentions = work, replace(outcome, chains=chains), work.mentions
         shown = (chains.sizes[chains.of] > 1) | work.singletons()
         self.extents = extents = Extents(self.mentions, shown, work.model)
         rows = shown.nonzero()[0]
