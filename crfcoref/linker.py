@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from crfcoref.crf.labels import code
 from crfcoref.document import Document
-from crfcoref.errors import InputError, suggestion
+from crfcoref.errors import InputError, ModelError, suggestion
 from crfcoref.formats.layout import Layout, locate
 from crfcoref.formats.linked import with_distinct_ids
 from crfcoref.model import Model
@@ -41,6 +41,7 @@ class Linker:
         With `every_mention`, descriptions and pronouns are linked too, and chains are formed anew.
         """
         from crfcoref.crossdoc.linking import Method  # scipy takes a moment, which tagging must not wait for
+        from crfcoref.crossdoc.methods import NAMES_STAGE
 
         if method not in METHODS:
             raise InputError(
@@ -48,7 +49,10 @@ class Linker:
             )
         if threshold is not None and not 0 < threshold <= 1:
             raise InputError(f"the threshold should be above 0 and at most 1, not {threshold}.")
-        self._tagger, self._method = tagger, Method(method, Model.load(weights), threshold, every_mention)
+        model = Model.load(weights)
+        if NAMES_STAGE not in model.stages:
+            raise ModelError(f"{weights} is not a linker. Train one: crfcoref train crossdoc CORPUS -o DIR")
+        self._tagger, self._method = tagger, Method(method, model, threshold, every_mention)
 
     @cached_property
     def tagger(self) -> Tagger:

@@ -11,7 +11,7 @@ from crfcoref.arrays import Ints
 from crfcoref.crossdoc import methods
 from crfcoref.crossdoc.groups import Evidence
 from crfcoref.crossdoc.naming import named_references, single_mentions, with_names
-from crfcoref.crossdoc.references import WINDOW, References
+from crfcoref.crossdoc.references import References
 from crfcoref.document import Chain, Document
 from crfcoref.formats.linked import new_entity_id
 from crfcoref.model import Model
@@ -27,9 +27,9 @@ class Method:
     def groups(self, references: References, earlier: Ints) -> Ints:
         if self.name == "exact":
             return methods.exact(references, earlier)
-        evidence = Evidence(references, self.model.lexicon, every_mention=self.every_mention)
         if self.name == "tfidf":
-            return methods.tfidf(evidence, earlier, self.threshold)
+            return methods.tfidf(Evidence(references, self.model.lexicon), earlier, self.threshold)
+        evidence = Evidence(references, self.model.lexicon, every_mention=self.every_mention)
         stage = methods.MENTIONS_STAGE if self.every_mention else methods.NAMES_STAGE
         return methods.learned(evidence, earlier, methods.judge_of(self.model[stage]), self.threshold)
 
@@ -37,7 +37,7 @@ class Method:
 class Linking:
     def __init__(self, method: Method) -> None:
         self._method = method
-        self._references = References(methods.TFIDF_WINDOW if method.name == "tfidf" else WINDOW)
+        self._references = References()
         self._kept = 0
         self._numbers: dict[str, int] = {}
         self._earlier: list[int] = []

@@ -21,7 +21,7 @@ from crfcoref.crossdoc.vectors import dots
 
 NAMES_STAGE, MENTIONS_STAGE = "crossdoc_names", "crossdoc_mentions"
 NAMES_THRESHOLD, MENTIONS_THRESHOLD = 0.3, 0.2
-TFIDF_WINDOW, TFIDF_THRESHOLD = 5, 0.1
+TFIDF_THRESHOLD = 0.2
 _MARGINS = (0.5, 0.3, 0, 0)
 """For each pass, how far from the threshold towards certainty a merge must be."""
 

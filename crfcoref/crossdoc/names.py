@@ -28,8 +28,13 @@ _LEGAL_FORMS = _words_of("company_suffix")
 _MARKS = {word: word for word in _words_of("han_division", "name_suffix")} | {"junior": "jr"}
 _DIVISIONS = _words_of("division")
 _SPELLED_OUT = {
-    "st": "saint", "mt": "mount", "ft": "fort", "univ": "university", "dept": "department",
-    "us": "united states", "uk": "united kingdom",
+    "st": "saint",
+    "mt": "mount",
+    "ft": "fort",
+    "univ": "university",
+    "dept": "department",
+    "us": "united states",
+    "uk": "united kingdom",
 }
 _TITLE_GENDERS = dict.fromkeys(_words_of("male_title"), "m") | dict.fromkeys(_words_of("female_title"), "f")
 

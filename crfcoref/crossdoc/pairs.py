@@ -76,7 +76,9 @@ class GroupPairs(Table):
     @lazy
     def is_possible(self) -> Bools:
         distinct = self.referents.among("differ") & ~self.match.among("same", "acronym")
-        return ~(self.match.among("-") | distinct) | self.groups.evidence.every_mention
+        # Without types or shared words, nothing tells 墨西哥 in 墨西哥鸡肉卷 from a surname in a full name.
+        unfounded = self.match.among("part", "acronym") & self.type.among("-") & (self.context == 0)
+        return ~(self.match.among("-") | distinct | unfounded) | self.groups.evidence.every_mention
 
     @column
     def shares_name(self) -> Bools:

@@ -25,7 +25,8 @@ _GENDER_OF = {
 # The lookahead makes pairs of Han characters overlap.
 _TERM = re.compile(rf"(?=([{HAN}]{{2}}|(?<![^\W_{HAN}])[^\W_{HAN}]+))")
 _STEM = 6
-WINDOW = 10
+_WINDOW = 10
+"""Words on either side of a mention."""
 _MENTIONS, _NAMES = 20, 6
 """The most mentions and names that are read of a chain."""
 
@@ -41,8 +42,7 @@ def terms_of(text: str) -> list[str]:
 class References:
     """Every attribute with one entry for each reference is in the order in which they were added."""
 
-    def __init__(self, window: int = WINDOW) -> None:
-        self._window = window
+    def __init__(self) -> None:
         self.terms: dict[str, int] = defaultdict(count().__next__)
         self._term_of_word: dict[str, int] = {}
         self.texts = Bags()
@@ -81,7 +81,7 @@ class References:
             self.windows.add(
                 term
                 for first, stop in bounds
-                for term in terms[max(first - self._window, 0) : min(stop, first + 20) + self._window]
+                for term in terms[max(first - _WINDOW, 0) : min(stop, first + 20) + _WINDOW]
             )
             self.before.add(term for first, _ in bounds for term in terms[max(first - 2, 0) : first])
             self.after.add(term for _, stop in bounds for term in terms[stop : stop + 2])

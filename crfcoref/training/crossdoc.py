@@ -78,7 +78,10 @@ class _Lesson:
         right = dots(counts, pairs.short, pairs.long) > known[pairs.short] * known[pairs.long] / 2
         local = groups.members @ self.local > groups.sizes / 2
         doubtful = (local[pairs.short] | local[pairs.long]) & ~pairs.match.among("-", "part")
-        return right, right | ((known[pairs.short] + known[pairs.long] > 0) & ~doubtful)
+        labelled = np.sign(known[pairs.short]) + np.sign(known[pairs.long])
+        # Where one of two equal names has no id, it was more often overlooked than judged to differ.
+        needed = 1 + pairs.match.among("same", "synonym")
+        return right, right | ((labelled >= needed) & ~doubtful)
 
 
 def _name_lessons(documents: Sequence[Document], lexicon: Lexicon) -> Iterator[_Lesson]:
