@@ -51,7 +51,7 @@ def link(
 
     Raw text is tagged first. OUT.jsonl gets the documents, OUT.csv a table of entities, OUT.xml CDC XML.
     """
-    from crfcoref.cli.workers import process_pool
+    from crfcoref.cli.workers import Workers
     from crfcoref.formats.review import read_reviewed, review_of
     from crfcoref.linker import Linker
 
@@ -73,7 +73,7 @@ def link(
     )
     earlier = read_reviewed(add_to, options=ReadOptions(raw=raw)) if add_to else ()
     with (
-        process_pool(jobs or os.cpu_count() or 1) if jobs != 1 else nullcontext() as executor,
+        Workers(jobs or os.cpu_count() or 1) if jobs != 1 else nullcontext() as executor,
         Progress(shown=not (quiet or to_terminal(output))) as progress,
     ):
         documents = progress.counted(document for source, format in files for document in format.read(source))

@@ -14,11 +14,12 @@ def _rows(path):
         return list(csv.DictReader(file))
 
 
-def test_a_folder_of_news_becomes_a_table_of_entities(run):
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_folder_of_news_becomes_a_table_of_entities(run, jobs):
     Path("news").mkdir()
     Path("news/a.txt").write_text("Angela Merkel flew to Paris. She met the mayor.")
     Path("news/b.txt").write_text("Merkel stayed in Paris for two days.")
-    assert run("link", "news", "-o", "found.csv").status == 0
+    assert run("link", "news", "-o", "found.csv", "--jobs", jobs).status == 0
     assert {(r["name"], r["type"], r["aliases"], r["document_ids"]) for r in _rows("found.csv")} == {
         ("Angela Merkel", "person", "Merkel", "a.txt | b.txt"),
         ("Paris", "place", "", "a.txt | b.txt"),
