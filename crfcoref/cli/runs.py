@@ -56,9 +56,9 @@ def run(
     with ExitStack() as stack:
         executor = journal = None
         if jobs > 1:
-            from crfcoref.cli.workers import process_pool
+            from crfcoref.cli.workers import Workers
 
-            executor = stack.enter_context(process_pool(jobs))
+            executor = stack.enter_context(Workers(jobs))
         if _is_file_or_folder(destination.output):
             settings = (tagger.origin, options, writer.format.name, _described(writer.render))
             journal = stack.enter_context(journal_of(writer.path, repr(settings), resume=resume))

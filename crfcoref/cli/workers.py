@@ -1,4 +1,8 @@
-"""The processes of `--jobs`. They never outlive the command."""
+"""The processes of `--jobs`. They never outlive the command.
+
+ProcessPoolExecutor either waits for the batches at hand, which may be whole books, or hangs on its shared
+queues when its workers are killed. Here each worker has a pipe of its own, which a thread waits on.
+"""
 
 from __future__ import annotations
 
@@ -6,37 +10,71 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from crfcoref.errors import CrfcorefError
 
-
-@contextmanager
-def process_pool(jobs: int) -> Iterator[Executor]:
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
-    try:
-        # Where workers are forked, this forks them before there is a thread or an open output to inherit.
-        pool.submit(int)
-        yield pool
-    except BrokenExecutor:
-        raise CrfcorefError("a worker was killed, perhaps for lack of memory. Try fewer --jobs.") from None
-    finally:
-        # Shutting down would wait for the batches at hand, and a batch may be a whole book.
-        for worker in multiprocessing.active_children():
-            worker.kill()
-        pool.shutdown(wait=False, cancel_futures=True)
+T = TypeVar("T")
 
 
-def _start_worker() -> None:
+class Workers(ThreadPoolExecutor):
+    def __init__(self, jobs: int) -> None:
+        """Where processes are forked, call this before there is a thread or an open output to inherit."""
+        super().__init__(jobs)
+        self._processes: list[multiprocessing.Process] = []
+        self._idle: SimpleQueue[Connection] = SimpleQueue()
+        for _ in range(jobs):
+            ours, theirs = multiprocessing.Pipe()
+            with theirs:
+                self._processes.append(multiprocessing.Process(target=_serve, args=[theirs], daemon=True))
+                self._processes[-1].start()
+            self._idle.put(ours)
+
+    def submit(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
+        return super().submit(self._call, (function, arguments, keywords))
+
+    def _call(self, task: object) -> Any:
+        pipe = self._idle.get()
+        try:
+            pipe.send(task)
+            result = pipe.recv()
+        except (EOFError, OSError):
+            raise CrfcorefError(
+                "a worker was killed, perhaps for lack of memory. Try fewer --jobs."
+            ) from None
+        finally:
+            self._idle.put(pipe)
+        if isinstance(result, CrfcorefError):
+            raise result
+        return result
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        for process in self._processes:
+            process.kill()
+            process.join()
+        super().shutdown(wait, cancel_futures=cancel_futures)
+
+
+def _serve(pipe: Connection) -> None:
     # Ctrl-C reaches every process in the terminal's group; the parent alone acts on it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threadpool_limits(1)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            try:
+                function, arguments, keywords = pipe.recv()
+                pipe.send(function(*arguments, **keywords))
+            except CrfcorefError as error:
+                pipe.send(error)
 
 
 def _end_with_parent() -> None:
