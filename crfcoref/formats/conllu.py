@@ -38,6 +38,7 @@ from crfcoref.formats.ud_rows import (
 
 _ANSWERS = ("Entity", "Bridge", "SplitAnte", "Split", "PDTB", "Discourse", "Conn", "Seg")
 _ANSWER_COMMENTS = ("global.Entity", "meta::salientEntities", "transition")
+_LONGEST_TAG = 8
 _SPACE_OF = {r"\s": " ", r"\t": "\t", r"\r": "\r", r"\n": "\n", r"\p": "|", "\\\\": "\\"}
 _ESCAPE_OF = str.maketrans({space: escape for escape, space in _SPACE_OF.items()})
 
@@ -118,7 +119,9 @@ def _stated_gap(row: Row) -> str | None:
 
 
 def _read_syntax(tokens: Tokens, words: Sequence[Row], lines: Sequence[int], source: Source) -> None:
-    for column in (UPOS, XPOS):
+    # Long tags bundle many features, and a tagger could not learn thousands of them.
+    short = all(len(row[XPOS]) <= _LONGEST_TAG for row in words)
+    for column in (UPOS, XPOS) if short else (UPOS,):
         # A treebank that has its own tags for only a few words is known by its universal ones.
         if 2 * sum(row[column] != "_" for row in words) > len(words):
             tokens.tags = [row[column] if row[column] != "_" else row[UPOS] for row in words]
