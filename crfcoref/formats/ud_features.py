@@ -8,6 +8,7 @@ _KEPT = {
     **dict.fromkeys(("VERB", "AUX"), ("VerbForm", "Number")),
     "PRON": ("PronType",),
 }
+_OTHER_PRONOUNS = (["Art"], ["Ind"], ["Neg"], ["Tot"])
 
 
 @lru_cache(maxsize=4096)
@@ -17,4 +18,6 @@ def inflected_tag(category: str, features: str) -> str:
     kept = [values[name] for name in _KEPT.get(category, ()) if name in values]
     if kept[:1] in (["Inf"], ["Part"], ["Ger"]):
         del kept[1:]
+    elif (len(kept) == 1 and category not in ("PROPN", "PRON")) or kept[:1] in _OTHER_PRONOUNS:
+        kept = []
     return "+".join([category, *kept])

@@ -1,5 +1,5 @@
 # Parts of speech.
-#! iterations = 45
+#! iterations = 36
 Ulex1:%x[0,lower]
 Ulex2:%x[-1,lower]
 Ulex3:%x[1,lower]
