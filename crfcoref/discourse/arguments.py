@@ -135,14 +135,6 @@ class Argument(Table):
         return mixed(self.zone.ids, bucket(np.maximum(before, after), 2, 3, 5, 8, 13, 20, 32))
 
     @column
-    def rest(self) -> Ints:
-        """The zone, and the rows with a verb beyond it, up to 2."""
-        verbs, starts = counts_before(self.pieces.has_verb[self.piece]), starts_of(self.lengths)
-        before = verbs[:-1] - verbs[starts][self.sequence]
-        after = verbs[starts + self.lengths][self.sequence] - verbs[1:]
-        return mixed(self.zone.ids, np.minimum(np.where(self.precedes, before, after), 2))
-
-    @column
     def edge(self) -> Ints:
         """The sum of: 1 it is the sequence's first row, 2 its last."""
         return (self.rows_before == 0) + (self.rows_after == 0) * 2

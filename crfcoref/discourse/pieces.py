@@ -74,22 +74,10 @@ class Pieces(Table):
         return self.tokens.lower[self.first] * (self.connective_of[self.first] >= 0)
 
     @anchor("tokens")
-    def opened(self) -> Ints:
-        """The highest word whose subtree begins with it."""
-        tokens = self.tokens
-        leading = tokens.first_child(tokens.precedes_head & tokens.is_word)
-        return tokens.climb(pick(leading, tokens.heads, -1) == np.arange(tokens.size))[self.first]
-
-    @anchor("tokens")
     def closed(self) -> Ints:
         """The highest word whose subtree ends with it."""
         tokens = self.tokens
         return tokens.climb(pick(tokens.right_child, tokens.heads, -1) == np.arange(tokens.size))[self.last]
-
-    @anchor("tokens")
-    def opened_next(self) -> Ints:
-        """The highest word whose subtree begins with the next piece."""
-        return np.where(self.rows_after > 0, np.roll(self.opened, -1), -1)
 
     @column
     def width(self) -> Ints:

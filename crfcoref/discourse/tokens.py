@@ -12,7 +12,6 @@ from crfcoref.discourse.tree import Tree, mixed, run_codes
 from crfcoref.syntax.trees import Parsed
 
 _CLAUSES = ("root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis")
-_COMPLEMENTS = {"obj": 1, "obl": 2, "ccomp": 4, "xcomp": 4, "advcl": 4, "advmod": 8, "conj": 16}
 _OPENING_WORDS = 3
 
 
@@ -96,24 +95,6 @@ class Clausal(Parsed):
         return self.tag.codes[np.where(self.auxiliary >= 0, self.auxiliary, np.arange(self.size))]
 
     @column
-    def complements(self) -> Ints:
-        """Which it has of an object, a prepositional phrase, a clause, an adverb and a conjunct."""
-        bits = np.array([_COMPLEMENTS.get(name, 0) for name in self.relation.names])[self.relation.ids]
-        found, rows = np.zeros(self.size + 1, np.int64), bits.nonzero()[0]
-        np.bitwise_or.at(found, self.heads[rows], bits[rows])
-        return found[:-1]
-
-    @column
-    def extent(self) -> Ints:
-        """The tokens of its subtree that follow it, in steps."""
-        return bucket(self.right_edge - np.arange(self.size), 1, 2, 3, 5, 9)
-
-    @column
-    def parallel(self) -> Bools:
-        """Whether it has its head's tag."""
-        return self.tag.ids == pick(self.tag.ids, self.heads, -1)
-
-    @column
     def to_verb(self) -> Ints:
         """The distance to the next verb, in steps; 0 for none."""
         return bucket(self.next_verb - np.arange(self.size), 1, 2, 3, 4, 6, 10)
@@ -124,36 +105,32 @@ class Clausal(Parsed):
         return bucket(np.arange(self.size) - self.previous_verb, 1, 2, 3, 5, 9) * (self.previous_verb >= 0)
 
     @lazy
-    def _outline(self) -> tuple[Ints, Ints]:
-        """The text as symbols, where a noun phrase is one. Also each token's place among them."""
+    def _outline(self) -> tuple[Bools, Ints]:
+        """Mark where each phrase begins, and give its symbol. It gives evidence where the tree is wrong.
+
+        A run of nominal words is one phrase, as is a run of one tag. Adverbs are passed over.
+        """
         nominal = self.category.among("NOUN", "PROPN", "PRON", "DET", "ADJ", "NUM")
-        symbols = np.where(nominal, 1, self.tag.codes)
-        rows = (~self.category.among("ADV", "INTJ")).nonzero()[0]
-        rows = rows[changes(symbols[rows]) | changes(self.sequence[rows])]
-        return rows, symbols[rows]
+        symbols, begins = np.where(nominal, 1, self.tag.codes), ~self.category.among("ADV", "INTJ")
+        begins[begins] = changes(symbols[begins]) | changes(self.sequence[begins])
+        return begins, symbols[begins]
 
-    def _outlined(self, places: Ints) -> Ints:
-        rows, symbols = self._outline
-        inside = pick(self.sequence[rows], places.clip(-1, len(rows)), -1) == self.sequence
-        return pick(symbols, places.clip(-1, len(rows))) * inside
-
-    @lazy
-    def _places(self) -> Ints:
-        marks = np.zeros(self.size, bool)
-        marks[self._outline[0]] = True
-        return counts_before(marks)
+    def _phrases(self, *steps: int) -> Ints:
+        """Return a code for some phrases of each token's sentence: step 1 is the next, and -1 the last."""
+        begins, symbols = self._outline
+        counts, sentences = counts_before(begins), self.sequence[begins]
+        places = [(counts[:-1] + step - (step > 0) * ~begins).clip(-1, len(symbols)) for step in steps]
+        return mixed(*(pick(symbols, at) * (pick(sentences, at, -1) == self.sequence) for at in places))
 
     @column
-    def ahead2(self) -> Ints:
-        return mixed(self._outlined(self._places[1:]), self._outlined(self._places[1:] + 1))
+    def ahead(self) -> Ints:
+        """The tags of the next two phrases, where a noun phrase is one."""
+        return self._phrases(1, 2)
 
     @column
-    def ahead3(self) -> Ints:
-        return mixed(self.ahead2, self._outlined(self._places[1:] + 2))
-
-    @column
-    def behind2(self) -> Ints:
-        return mixed(self._outlined(self._places[:-1] - 1), self._outlined(self._places[:-1] - 2))
+    def behind(self) -> Ints:
+        """The same of the two before it."""
+        return self._phrases(-1, -2)
 
     @anchor()
     def conjunction(self) -> Ints:
@@ -162,7 +139,7 @@ class Clausal(Parsed):
 
     @anchor()
     def previous_conjunction(self) -> Ints:
-        """The last subordinating word before it in the sentence, or the first half of a pair like "either"."""
+        """The last word before it in the sentence that subordinates, or opens a pair as "either" does."""
         return self.previous(self.category.among("SCONJ") | self.deprel.among("mark", "cc:preconj"))
 
     @anchor()
@@ -174,6 +151,11 @@ class Clausal(Parsed):
     def sentence_start(self) -> Ints:
         """The first token of its sentence."""
         return self.sentence_starts[self.sequence]
+
+    @column
+    def opens_paragraph(self) -> Bools:
+        """Whether its sentence is the first of a paragraph."""
+        return changes(self.paragraph)[self.sentence_start]
 
     @lazy
     def openings(self) -> Ints:

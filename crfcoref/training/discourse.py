@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -90,8 +91,14 @@ def _reads_tree(templates: Templates) -> bool:
 
 def train_connective(gold: Gold, templates: Templates) -> Crf:
     tokens = gold.connectives.tokens
-    labels = connective_labels(gold.connectives.parts, tokens.size).tolist()
-    return train_crf(Examples.of(templates, [tokens]), labels, REGIMES["connective"])
+    labels, examples = (
+        connective_labels(gold.connectives.parts, tokens.size),
+        Examples.of(templates, [tokens]),
+    )
+    # Most features occur only on words that never open a connective. They teach nothing, and slow training.
+    doubtful = np.isin(tokens.lower, tokens.lower[gold.connectives.start]) | ~labels.among("O")
+    numbers = examples.numbers * np.isin(examples.numbers, examples.numbers[doubtful])
+    return train_crf(replace(examples, numbers=numbers), labels.tolist(), REGIMES["connective"])
 
 
 def train_sense(gold: Gold, templates: Templates) -> Crf:
