@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from crfcoref.coref.linkers import STAGES
 from crfcoref.errors import InputError
 from crfcoref.model import Model
+from crfcoref.training.coref import STAGES
 from crfcoref.training.encoder import with_encoder
 
 
