@@ -20,7 +20,7 @@ from crfcoref.formats.standoff import countings
 
 MENTION = "Mention"
 
-_TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+)\s+(\d+\s+\d+(?:\s*;\s*\d+\s+\d+)*)(?:\s+(.*))?")
+_TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+)\s+(\d{1,18}\s+\d{1,18}(?:\s*;\s*\d{1,18}\s+\d{1,18})*)(?:\s+(.*))?")
 _COREFERENCE = re.compile(r"coref|anaph|ident|equiv|alias|same", re.IGNORECASE)
 _OTHER_KINDS = ("R", "*", "E", "A", "M", "N", "#")
 _CHAIN_ATTRIBUTES = {"EntityType": "type", "Gender": "gender"}

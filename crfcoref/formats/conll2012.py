@@ -26,7 +26,9 @@ FULL_WIDTH = 12
 
 Row = list[str]
 
-_BEGIN = re.compile(r"#\s*begin\s+document\s*(?:\((.*)\)\s*;?\s*(?:part\s+(\d+))?|(.*))\s*", re.IGNORECASE)
+_BEGIN = re.compile(
+    r"#\s*begin\s+document\s*(?:\((.*)\)\s*;?\s*(?:part\s+(\d{1,18}))?|(.*))\s*", re.IGNORECASE
+)
 _END = re.compile(r"#\s*end\s+document", re.IGNORECASE)
 _ENTITY_CELL = re.compile(r"(?:\(([^()*]+))?\*?(\))?")
 _CELL = re.compile(r"[^ \t]+")

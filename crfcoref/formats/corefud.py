@@ -18,7 +18,7 @@ DEFAULT_FIELDS = "eid-etype-head-other"
 WRITTEN_FIELDS = "eid-etype-head-other-identity"
 
 _MARK = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
-_PART = re.compile(r"(.+)\[(\d+)/(\d+)\]")
+_PART = re.compile(r"(.+)\[(\d{1,18})/(\d{1,18})\]")
 _RESERVED = re.compile(r"[-()|%=\s]")
 _SYNONYMS = {"GRP": "eid", "entity": "etype"}
 _KINDS = {"PRON": "pronoun", "PROPN": "name", "VERB": "event", "_": None}

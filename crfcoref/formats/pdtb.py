@@ -19,7 +19,7 @@ from crfcoref.formats.treebank import tokens_for
 
 Offsets = tuple[int, int]
 
-_OFFSETS = re.compile(r"\s*(\d+)\.\.(\d+)\s*")
+_OFFSETS = re.compile(r"\s*(\d{1,18})\.\.(\d{1,18})\s*")
 _TWO_LETTERS = re.compile(r"[A-Za-z]{2}")
 _ANNOTATION_FOLDERS = ("gold", "ann", "pipe", "pipes")
 

@@ -18,8 +18,10 @@ def leaf(tag: str, word: str) -> str:
 
 
 def bits_of(tree: str) -> list[str]:
-    """Cut "(S (NP (PRP It)) (VP (VBZ is)))" into "(S(NP*)" and "(VP*))"."""
-    return _BIT.findall("".join(_LEAF.sub("*", tree).split()))
+    """Cut "(S (NP (PRP It)) (VP (VBZ is)))" into "(S(NP*)" and "(VP*))". Nothing, if a word lacks its tag."""
+    skeleton = "".join(_LEAF.sub("*", tree).split())
+    bits = _BIT.findall(skeleton)
+    return bits if "".join(bits) == skeleton else []
 
 
 def tree_of(bits: Iterable[str], leaves: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from crfcoref.formats.grid import Grid, runs_of
 from crfcoref.formats.source import Source
 from crfcoref.formats.ud_rows import Row, add_misc, misc_value
 
-_RANGE = re.compile(r"(\d+)(?:-(\d+))?")
+_RANGE = re.compile(r"(\d{1,18})(?:-(\d{1,18}))?")
 
 
 def token_spans(ranges: str, grid: Grid, source: Source, line: int) -> list[Span]:

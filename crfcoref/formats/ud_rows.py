@@ -13,7 +13,7 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
 Row = list[str]
 
-_SPECIAL_ID = re.compile(r"\d+[-.][1-9]\d*")
+_SPECIAL_ID = re.compile(r"\d{1,18}[-.][1-9]\d{0,17}")
 NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
 
 

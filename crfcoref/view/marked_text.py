@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crfcoref.document import Document, Span
-from crfcoref.view.wording import answer, joined, runners_up
+from crfcoref.view.wording import answer, joined, mention_names, runners_up
 
 _HUES = 10
 _LONGEST_ARGUMENT = 200
@@ -68,10 +68,10 @@ def _block_starts(text: str) -> Iterator[int]:
 
 
 def _elements(document: Document, numbers: dict[int, int]) -> Iterator[_Element]:
-    tips = {}
+    tips, names = {}, mention_names(document)
     for pronoun in document.pronouns:
         lines = [f"{pronoun.text} → {answer(pronoun, document)}", f"Confidence: {pronoun.confidence:.0%}"]
-        lines += [f"Runners-up: {runners_up(pronoun)}"] if pronoun.alternatives else []
+        lines += [f"Runners-up: {runners_up(pronoun, names)}"] if pronoun.alternatives else []
         tips[pronoun.start, pronoun.end] = _tip(lines)
     for index, number in numbers.items():
         for mention in document.chains[index].mentions:

@@ -12,6 +12,7 @@ from crfcoref.view.wording import (
     chain_name,
     chain_numbers,
     joined,
+    mention_names,
     runners_up,
     shortened,
 )
@@ -84,9 +85,9 @@ class _View:
         ]
         if labels:
             yield self.paint("Pronouns", _BOLD)
-        width = max(map(len, labels), default=0)
+        width, names = max(map(len, labels), default=0), mention_names(self._document)
         for pronoun, label in zip(self._document.pronouns, labels, strict=True):
-            others = printable(runners_up(pronoun))
+            others = printable(runners_up(pronoun, names))
             confidence = self.paint(
                 f"{pronoun.confidence:.0%}" + (f"  or {others}" if others else ""), _FAINT
             )

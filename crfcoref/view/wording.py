@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from crfcoref.document import Chain, Document, Pronoun, Span
+
+Names = Mapping[tuple[int, int], str | None]
+"""The name of each mention's chain, by the mention's offsets."""
 
 _LONGEST_QUOTE = 60
 
@@ -38,10 +41,20 @@ def answer(pronoun: Pronoun, document: Document) -> str:
         return joined(pronoun.antecedents, " + ")
     if pronoun.antecedent is None:
         return "(unresolved)" if pronoun.anaphoric else "(no antecedent)"
-    name = None if pronoun.chain is None else document.chains[pronoun.chain].name
-    antecedent = shortened(pronoun.antecedent.text)
-    return f"{antecedent} ({shortened(name)})" if name and name != pronoun.antecedent.text else antecedent
+    return _named(pronoun.antecedent, None if pronoun.chain is None else document.chains[pronoun.chain].name)
 
 
-def runners_up(pronoun: Pronoun) -> str:
-    return ", ".join(f"{shortened(other.text)} {other.confidence:.0%}" for other in pronoun.alternatives)
+def runners_up(pronoun: Pronoun, names: Names | None = None) -> str:
+    return ", ".join(
+        f"{_named(other, names.get((other.start, other.end)) if names else None)} {other.confidence:.0%}"
+        for other in pronoun.alternatives
+    )
+
+
+def mention_names(document: Document) -> Names:
+    return {(m.start, m.end): chain.name for chain in document.chains for m in chain.mentions}
+
+
+def _named(span: Span, name: str | None) -> str:
+    words = shortened(span.text)
+    return f"{words} ({shortened(name)})" if name and name.lower() not in words.lower() else words

@@ -83,3 +83,9 @@ def test_a_mention_that_crosses_its_chain_mate_is_left_out_with_a_warning(talk, 
 def test_a_fault_is_named_with_its_line(read_text, old, new, message):
     with pytest.raises(InputError, match=r"a\.conll" + message):
         read_text("a.conll", SAMPLE.replace(old, new))
+
+
+def test_a_tree_that_parse_bits_cannot_hold_is_left_out(read_text):
+    (tree,) = read_text("a.ptb", "(S (NP (PRP He)) (VP (VBD left) (X a b)) (Y* (. .)))")
+    (document,) = read_text("a.conll", conll2012.render(tree, 1))
+    assert (document.tokens.words, document.tokens.trees) == (tree.tokens.words, None)

@@ -109,6 +109,10 @@ def test_litbank_quotations_point_to_their_speakers_chain(tmp_path):
         ("a.pipe", pipe_row("12..14", "0..9", "14..21"), ":1: 12..14 does not fit"),
         ("a.pipe", pipe_row("11-13", "0..9", "14..21"), ':1: "11-13" should be'),
         ("a.pipe", "Explicit|11..13", ":1: the row has 2 fields"),
+        pytest.param(
+            "a.pipe", pipe_row("11.." + "9" * 5000, "0..9", "14..21"), ":1: .* should be", id="huge"
+        ),
+        pytest.param("a.ann", f"T1\tX 0 {'9' * 5000}\tIt", ":1: expected a span", id="huge"),
         ("a.ann", "T1\tX 0 2\tSo", ':1: the text has "It"'),
         ("a.ann", "T1\tX 0 2\tIt\nR1\tCoref Arg1:T1 Arg2:T9", ':2: there is no span "T9"'),
     ],

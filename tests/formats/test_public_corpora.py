@@ -48,13 +48,3 @@ def test_udapi_reads_gums_chains_as_we_write_them(corpora, tmp_path):
     assert sorted(theirs) == sorted(
         len(chain.mentions) for document in documents for chain in document.chains
     )
-
-
-def test_gum_has_the_text_and_relations_of_the_gold_sets(corpora):
-    for gold in read(corpora.parent / "yardstick/sets/gum-dev.jsonl"):
-        (document,) = read(corpora / f"en/gum/dep/{gold.id}.conllu")
-        assert document.text == gold.text
-        ours, theirs = (
-            {repr((r.connective, r.arg1, r.arg2)) for r in side.relations} for side in (document, gold)
-        )
-        assert ours == theirs

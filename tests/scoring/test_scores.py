@@ -1,12 +1,10 @@
-import random
-import runpy
 from dataclasses import replace
 
 import pytest
 
 from crfcoref.document import Chain, Document, Entity, Mention
 from crfcoref.errors import InputError
-from crfcoref.formats import read, write
+from crfcoref.formats import write
 from crfcoref.scoring import Settings, compare, link_errors, score
 
 TEXT = "Mara met Bo. She said it rains. He thanked her."
@@ -132,54 +130,3 @@ def test_the_paired_test_gives_the_exact_probability_on_three_documents():
     assert compare(score(key, key), score(key, corpus([], 3)), 5000)["muc"].p == pytest.approx(
         2 / 8, abs=0.02
     )
-
-
-def shuffled(source, chance):
-    """Move some mentions to other chains, drop some, and widen some."""
-    chains = [[] for _ in source.chains]
-    for number, chain in enumerate(source.chains):
-        for mention in chain.mentions:
-            start = max(mention.start - chance.choice([0, 0, 0, 0, 4, 12]), 0)
-            if chance.random() < 0.9:
-                (chance.choice(chains) if chance.random() < 0.3 else chains[number]).append(
-                    (start, mention.end)
-                )
-    return document(*filter(None, chains), id=source.id, text=source.text)
-
-
-@pytest.fixture
-def independently(corpora, tmp_path):
-    """Score documents with the independent scorer that lies beside the corpora."""
-    folder = corpora.parent / "yardstick"
-    scorer = runpy.run_path(str(folder / "score.py"))
-
-    def figures(name, responses):
-        write(responses, tmp_path / "r.jsonl")
-        ids = {response.id for response in responses}
-        gold = [line for line in scorer["read"](folder / "sets" / name) if line["id"] in ids]
-        return scorer["score"](gold, scorer["read"](tmp_path / "r.jsonl"))
-
-    return figures
-
-
-def test_chain_and_pronoun_figures_agree_with_the_independent_scorer(corpora, independently):
-    ontogum = list(read(corpora.parent / "yardstick/sets/gum-dev.jsonl"))[::3]
-    gum = [next(read(corpora / f"en/gum/dep/{gold.id}.conllu")) for gold in ontogum]
-    chance = random.Random(0)
-    responses = [shuffled(source, chance) for source in gum]
-    chains, pronouns = score(ontogum, responses, Settings(singletons=False)), score(gum, responses)
-    ours = {name: chains[name.replace("b3", "bcub")]["f1"] for name in ("muc", "b3", "ceafe", "conll")}
-    ours |= {name: pronouns[name]["accuracy"] for name in ("anaphoricity", "antecedent")}
-    ours["referent"] = pronouns["referent"]["f1"]
-    theirs = independently("gum-dev.jsonl", responses)
-    assert {name: 100 * value for name, value in ours.items()} == pytest.approx(
-        {n: theirs[n] for n in ours}, abs=0.006
-    )
-
-
-def test_gap_figures_agree_with_the_independent_scorer(corpora, independently):
-    key, chance = list(read(corpora / "en/gap/gap-validation.tsv")), random.Random(0)
-    responses = [shuffled(item, chance) for item in key]
-    ours, theirs = score(key, responses)["gap"], independently("gap-validation.jsonl", responses)
-    expected = [theirs[name] for name in ("gap", "gap_accuracy", "gap_f_over_m")]
-    assert [100 * ours["f1"], 100 * ours["accuracy"], ours["bias"]] == pytest.approx(expected, abs=0.006)

@@ -30,3 +30,9 @@ def test_control_characters_never_reach_the_terminal():
     chain = Chain([Mention(0, 2, text[:2]), Mention(12, 14, text[12:14])], name=text, type=text)
     view = render(Document(text, text, chains=[chain]), colour=False)
     assert view.replace("\n", "").isprintable()
+
+
+def test_a_runner_up_that_is_a_pronoun_is_shown_with_its_name():
+    document = story()
+    document.pronouns[0].alternatives = [Alternative(10, 13, "her", 0.1)]
+    assert "or her (Mara) 10%" in render(document, colour=False)
