@@ -3,13 +3,14 @@
 python benchmarks/sequence.py [DOCUMENTS]
 
 It trains on GUM's training part, or on that many of its documents, and tags the test part. Tagging goes from
-rows of strings to lists of labels, so it includes the features. Times are CPU time, the best of five.
+rows of strings to lists of labels, so it includes the features. Times are CPU time, the best of 15.
 """
 
 import sys
 import time
 from collections.abc import Callable, Sequence
-from timeit import repeat
+from functools import partial
+from timeit import timeit
 
 from sklearn_crfsuite import CRF
 
@@ -91,18 +92,22 @@ def main() -> None:
     size = sum(map(len, questions))
     print(f"{sum(map(len, rows)):,} tokens to train on, {size:,} to tag")
     for task in (tags, names):
-        speeds = []
+        taggers, notes = {}, {}
         for title, fit in (("crfcoref", ours), ("sklearn-crfsuite", theirs)):
             start = time.process_time()
-            tag = fit(rows, sentences(train, task))
-            training = time.process_time() - start
-            figures = percentages(score_labels(sentences(test, task), tag(questions)))
-            seconds = min(repeat(lambda tag=tag: tag(questions), timer=time.process_time, number=1))
-            speeds.append(size / seconds)
-            print(
-                f"{task.__name__}, {title}: {figures}, trains in {training:.0f} s, {speeds[-1]:,.0f} tokens/s"
+            tag = taggers[title] = partial(fit(rows, sentences(train, task)), questions)
+            seconds = time.process_time() - start
+            notes[title] = (
+                f"{percentages(score_labels(sentences(test, task), tag()))}, trains in {seconds:.0f} s"
             )
-        print(f"{task.__name__}: {speeds[0] / speeds[1]:.1f} times as fast")
+        # Taking turns gives both the same share of a busy machine's good moments.
+        turns = [
+            [timeit(tag, timer=time.process_time, number=1) for tag in taggers.values()] for _ in range(15)
+        ]
+        best = list(map(min, zip(*turns, strict=True)))
+        for (title, note), seconds in zip(notes.items(), best, strict=True):
+            print(f"{task.__name__}, {title}: {note}, {size / seconds:,.0f} tokens/s")
+        print(f"{task.__name__}: {best[1] / best[0]:.1f} times as fast", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from crfcoref.cli.options import Quiet
+from crfcoref.cli.signals import stopping_at_once
 from crfcoref.view.terminal import printable
 
 
@@ -28,6 +29,6 @@ def experiment(
     from crfcoref.experiment import run_experiment
 
     logging.getLogger("crfcoref.experiment").setLevel(logging.WARNING if quiet else logging.INFO)
-    print(
-        printable(run_experiment(file, output or Path("runs", file.stem), changes or [])), end="", flush=True
-    )
+    with stopping_at_once():
+        tables = run_experiment(file, output or Path("runs", file.stem), changes or [])
+    print(printable(tables), end="", flush=True)

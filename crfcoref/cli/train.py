@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from crfcoref.cli.options import Encoding, From, IdField, Quiet, Raw, TextField
 from crfcoref.cli.sequence import column_files
+from crfcoref.cli.signals import stopping_at_once
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions
@@ -81,9 +82,10 @@ def train(
             # A slip in a name or a template should not wait for the corpus to be read.
             read_templates(stages_named(stage), start.language.code, templates)
         documents, held_out, partial = _read(options, (corpus, from_), (dev, from_), (extra, None))
-        model = train_model(
-            stage, documents, start, templates=templates, extra=partial, dev=held_out, folds=folds
-        )
+        with stopping_at_once():
+            model = train_model(
+                stage, documents, start, templates=templates, extra=partial, dev=held_out, folds=folds
+            )
         model.save(output)
         before = start.about.get("scores", {})
         about = {
@@ -141,7 +143,8 @@ def _train_sequence(
     files, held_out = (
         column_files(list(map(Path, names)), options) if names else [] for names in (data, dev)
     )
-    labeller = train_on_files(files, templates, held_out)
+    with stopping_at_once():
+        labeller = train_on_files(files, templates, held_out)
     labeller.save(output)
     return labeller.about
 

@@ -1,3 +1,6 @@
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -50,6 +53,22 @@ def test_what_does_not_fit_is_named_with_its_line(train, data, templates, messag
     result = train(data, templates)
     assert result.status == 1 and message in result.err
     assert not Path("model").exists()
+
+
+def test_a_signal_stops_crfsuite_in_the_middle_of_a_fit(train):
+    train()
+    script = (
+        "import os, signal, pycrfsuite; from crfcoref.cli import main\n"
+        "pycrfsuite.Trainer.message = lambda *_: os.kill(os.getpid(), signal.SIGTERM); main()"
+    )
+    command = [
+        sys.executable,
+        "-c",
+        script,
+        *["train", "sequence", "train.data", "--templates", "template", "-qo", "new"],
+    ]
+    assert subprocess.run(command, start_new_session=True).returncode == -signal.SIGTERM
+    assert not Path("new").exists()
 
 
 def test_a_new_label_in_the_development_file_is_named(train):
