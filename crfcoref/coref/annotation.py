@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from crfcoref.coref.split import split_antecedents
 from crfcoref.document import Alternative, Chain, Document, Mention, Pronoun, Quotation, Replacement, Span
 
 _TYPES = {"group": "organization", "name": None, "-": None}
+_SLIP_RATE = 30
 
 
 class Annotation:
@@ -91,12 +93,14 @@ class Annotation:
         found: list[list[str]] = [[] for _ in range(self.opens.sum())]
         named = extents.named[rows].nonzero()[0]
         first, last = (edge[rows[named]] for edge in extents.name)
-        order = np.argsort(first - last, kind="stable")
+        order = np.lexsort((first - last, (mentions.names.first - mentions.names.last)[rows[named]]))
         texts = extents.spans(first[order], last[order])[2]
-        for chain, text in dict.fromkeys(
-            zip(self.chain[named[order]].tolist(), map(_one_line, texts), strict=True)
-        ):
-            found[chain].append(text)
+        uses = Counter(zip(self.chain[named[order]].tolist(), map(_one_line, texts), strict=True))
+        most = {chain: count for (chain, _), count in reversed(uses.most_common())}
+        for (chain, text), count in uses.items():
+            # Among hundreds of mentions, a spelling that comes once is likely to be a slip of the parser.
+            if count >= min(1 + most[chain] // _SLIP_RATE, 3):
+                found[chain].append(text)
         phrases = mentions.is_phrase[rows].nonzero()[0]
         phrases = phrases[changes(self.chain[phrases])]
         texts = spelled_out(extents, *(edge[rows[phrases]] for edge in extents.short))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crfcoref.arrays import Array, Bools, Ints, counts_before, last_marked, next_marked, pick
+from crfcoref.arrays import Array, Bools, Ints, counts_before, is_among, last_marked, next_marked, pick
 from crfcoref.coref.cast import GENDERS, Character, index_cast, name_key
 from crfcoref.coref.phrases import Phrases
 from crfcoref.crf.labels import Labels, code
@@ -52,9 +52,17 @@ class Names:
 
     @lazy
     def title_word(self) -> Ints:
-        """A code for a gendered title, with or without its full stop."""
-        words = self.tokens.vocabulary.lower
-        titled = self._title_gender.nonzero()[0]
+        """A code for a title that tells its holder from others, with or without its full stop.
+
+        "Senator Hale" may be "Mrs. Hale", unless one sentence speaks of both.
+        """
+        words, gendered = self.tokens.vocabulary.lower, self._title_gender > 0
+        sentence, text = (
+            self.last_word + pick(scope, self.heads) for scope in (self.tokens.sequence, self.tokens.document)
+        )
+        office = (self.title >= 0) & ~gendered
+        contested = text[office & is_among(sentence, sentence[gendered])]
+        titled = (gendered | (office & is_among(text, contested))).nonzero()[0]
         titles = np.zeros(len(self.heads), np.int64)
         titles[titled] = [
             code(words[entry].rstrip(".")) for entry in self.tokens.ids[self.title[titled]].tolist()
@@ -69,7 +77,7 @@ class Names:
 
     @lazy
     def whole(self) -> Ints:
-        """A code for the name with its gendered title."""
+        """A code for the name with such a title."""
         return self.bare + self.title_word
 
     @lazy
@@ -128,7 +136,7 @@ class Names:
             )
         scope = pick(self.tokens.document, self.heads)
         long = (self.first < self.last) | (self.title >= 0)
-        surname = (self.first == self.last) & np.isin(self.last_word + scope, (self.last_word + scope)[long])
+        surname = (self.first == self.last) & is_among(self.last_word + scope, (self.last_word + scope)[long])
         return np.where(surname, 0, pick(self.tokens.name_gender, self.first) % 3)
 
     @lazy

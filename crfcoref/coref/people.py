@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from crfcoref.coref.chains import Chains
 from crfcoref.coref.mentions import Mentions
 
 _HABITUAL = 3  # so many uses of "Mr. John Hale" show that a plain "Mr. Hale" is someone else
+_CLEARLY = 0.75
+_STRAY = 15  # a spelling says nothing about a name that is this many times as common
 
 
 class Identity(NamedTuple):
@@ -52,7 +55,7 @@ class _Name(NamedTuple):
 
 def link_phrases(mentions: Mentions, links: Candidates) -> Chains:
     """Join equal names, and then make those of `links` that cause no contradiction, in their order."""
-    identities, keys = _identities(mentions)
+    identities, keys, short_forms = _identities(mentions)
     later, earlier = sharing_key(mentions, keys != 0, 1, keys)
     roots = Chains(mentions).linked(later, earlier).of
     for mention in [mention for mention in identities if roots[mention] != mention]:
@@ -67,7 +70,9 @@ def link_phrases(mentions: Mentions, links: Candidates) -> Chains:
             mention = parents[mention]
         return mention
 
-    for anaphor, antecedent in zip(links.anaphors.tolist(), links.antecedents.tolist(), strict=True):
+    for anaphor, antecedent in chain(
+        short_forms, zip(links.anaphors.tolist(), links.antecedents.tolist(), strict=True)
+    ):
         first, second = sorted((root_of(anaphor), root_of(antecedent)))
         if first != second:
             ours, theirs = identities.get(first), identities.get(second)
@@ -79,8 +84,8 @@ def link_phrases(mentions: Mentions, links: Candidates) -> Chains:
     return Chains(mentions, np.where(roots == mentions.rows, -1, roots))
 
 
-def _identities(mentions: Mentions) -> tuple[dict[int, Identity], Ints]:
-    """Return what is known of some mentions, and for each a key that it shares only with the same person."""
+def _identities(mentions: Mentions) -> tuple[dict[int, Identity], Ints, list[tuple[int, int]]]:
+    """Return what is known of some mentions, keys that only one person's share, and links to full names."""
     names = mentions.names
     person = (names.present & mentions.nature.among("person")).nonzero()[0]
     gendered = (mentions.is_phrase & (mentions.stated_gender > 0)).nonzero()[0]
@@ -91,16 +96,45 @@ def _identities(mentions: Mentions) -> tuple[dict[int, Identity], Ints]:
     _, firsts, spelling, uses = np.unique(names.whole[person] + mentions.document[person], True, True, True)
     shared = np.zeros(mentions.size, bool)
     meaning: dict[int, Identity] = {}
-    for family in _families(mentions, person[firsts], uses):
+    families = list(_families(mentions, person[firsts], uses))
+    for family in families:
         for name in family:
-            shared[name.mention] = _is_shared(name, family)
-            meaning[name.mention] = _identity(name, family, mentions)
+            peers = [other for other in family if other.uses * _STRAY >= name.uses]
+            shared[name.mention] = _is_shared(name, peers)
+            meaning[name.mention] = _identity(name, peers, mentions)
     first_use = person[firsts][spelling]
     identities.update(zip(person.tolist(), map(meaning.__getitem__, first_use.tolist()), strict=True))
     keys = np.zeros(mentions.size, np.int64)
     keys[person] = names.whole[person] * ~shared[first_use]
     keys = np.where(mentions.is_label, (mentions.voices.speaker[mentions.heads] + 1) << 32, keys)
-    return identities, np.where(names.character >= 0, (names.character + 1) << 48, keys)
+    keys = np.where(names.character >= 0, (names.character + 1) << 48, keys)
+    return identities, keys, list(_short_forms([name for family in families for name in family], mentions))
+
+
+def _short_forms(names: list[_Name], mentions: Mentions) -> Iterator[tuple[int, int]]:
+    """Pair each much used "Emma" or "Miss Woodhouse" with the full name that it is clearly short for.
+
+    In a long text the two may never come near enough to be each other's candidates.
+    """
+    holders = defaultdict(list)
+    for name in names:
+        if len(name.words) > 1:
+            for word in (name.words[0], name.words[-1]):
+                holders[mentions.document[name.mention], word].append(name)
+    for name in names:
+        if len(name.words) == 1 and name.uses >= _HABITUAL:
+            uses: Counter[tuple[int, ...]] = Counter()
+            fitting = [
+                other
+                for other in holders.get((mentions.document[name.mention], name.words[0]), ())
+                if other.words[-1 if name.title else 0] == name.words[0]
+                and (other.gender == name.gender or not name.title)
+            ]
+            for other in fitting:
+                uses[other.words] += other.uses
+            for words, count in uses.most_common(1):
+                if count >= _CLEARLY * uses.total():
+                    yield from ((name.mention, other.mention) for other in fitting if other.words == words)
 
 
 def _families(mentions: Mentions, rows: Ints, uses: Ints) -> Iterator[list[_Name]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, best_in_groups, counts_before, last_marked, pick, ranges
+from crfcoref.arrays import Bools, Ints, best_in_groups, counts_before, last_marked, next_marked, pick, ranges
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import lazy
 from crfcoref.languages.language import PronounForm
@@ -34,10 +34,12 @@ class Phrases:
     def is_pronoun(self) -> Bools:
         tokens = self.tokens
         listed = tokens.vocabulary.pronoun.ids[tokens.ids] > 0
-        # "US" and "a mine" are spelled like pronouns. A tagger's slip must not lose a real one.
+        # "US", "a mine" and "Chapter I" are spelled like pronouns. A tagger's slip must not lose a real one.
         other_word = tokens.category.among("NOUN", "PROPN", "NUM") & (
             ~tokens.casing.among("lower") | (self.determiner >= 0)
         )
+        heading = np.roll(tokens.category.among("NOUN", "PROPN") & ~tokens.casing.among("lower"), 1)
+        other_word |= tokens.spelled("i") & heading & (tokens.rows_before > 0) & (tokens.rows_after < 2)
         # In Portuguese, "o" is also an article and a demonstrative. Possessives are tagged as articles are.
         table, words = tokens.language.pronouns, tokens.vocabulary.pronoun
         owning = np.array([table.get(word, PronounForm()).form == "possessive" for word in words.names])
@@ -55,7 +57,7 @@ class Phrases:
     @lazy
     def is_proper(self) -> Bools:
         tokens = self.tokens
-        proper = tokens.category.among("PROPN")
+        proper = tokens.category.among("PROPN") & ~tokens.word_class.among("endearment")
         if "entities_are_names" in tokens.language.traits:
             proper = proper | ((tokens.entity >= 0) & tokens.category.among("NOUN"))
         return (proper | self.is_postposed_title) & ~self.is_pronoun
@@ -74,6 +76,10 @@ class Phrases:
         return self.tokens.word_class.among(*TITLES) & ~self.tokens.casing.among("lower")
 
     @lazy
+    def is_gendered_title(self) -> Bools:
+        return self.is_title & self.tokens.word_class.among(*TITLES[:2]) & ~self.is_postposed_title
+
+    @lazy
     def continues_name(self) -> Bools:
         """Whether a token and the one before are words of one name."""
         tokens, word = self.tokens, self.is_proper | self.is_title
@@ -85,7 +91,10 @@ class Phrases:
         attached = (
             part | np.roll(part, 1) | ((tokens.entity >= 0) & (tokens.entity == np.roll(tokens.entity, 1)))
         )
-        continues = word & np.roll(word, 1) & attached
+        # What stands before a title is no part of the name: "Fetch Miss Bates", "Poor Harriet".
+        titled = self.is_gendered_title & np.roll(self.is_proper, -1) & ~np.roll(self.is_title, 1)
+        endeared = np.roll(tokens.word_class.among("endearment"), 1)
+        continues = word & np.roll(word, 1) & attached & ~titled & ~endeared
         if "entities_are_names" in tokens.language.traits:
             continues |= (tokens.entity >= 0) & (tokens.entity == np.roll(tokens.entity, 1))
         return continues & (tokens.rows_before > 0)
@@ -117,6 +126,10 @@ class Phrases:
         # Two names with a comma between them are more often a list.
         two_names = self.is_proper & pick(self.is_proper, tokens.heads) & (self.determiner < 0) & ~bracketed
         described = tokens.relation.among("appos") & ~tokens.precedes_head & ~two_names
+        # So are a thing and a person with a title: "the same moment Mr. Cole came".
+        thing = (tokens.personhood == 1) & ~self.is_proper
+        described &= ~(self.is_gendered_title[self.name_start] & pick(thing, tokens.heads))
+        described &= ~(tokens.spelled(";")[tokens.left_edge] | tokens.spelled(";")[tokens.left_edge - 1])
         described |= (
             tokens.category.among("NOUN")
             & tokens.precedes_head
@@ -177,7 +190,9 @@ class Phrases:
         modifier = tokens.relation.among("det", "amod", "compound", "nummod", "nmod", "flat")
         child = tokens.first_child(modifier & tokens.precedes_head)
         first = np.minimum(np.where(child >= 0, tokens.left_edge[child], self.rows), self.name_start)
-        return np.maximum(first, self.rows - LONGEST_PHRASE)
+        # A preposition that is wrongly hung from a modifier would come along with it.
+        stray = tokens.category.among("ADP", "CCONJ", "PUNCT") & ~tokens.spelled('"', "'", "(")
+        return next_marked(~stray)[np.maximum(first, self.rows - LONGEST_PHRASE)].clip(max=self.rows)
 
     def last(self, heads: Ints, coordinated: Bools) -> Ints:
         """Return the last token of each phrase, with or without the phrases that it is coordinated with."""

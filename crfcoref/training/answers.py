@@ -12,6 +12,11 @@ from crfcoref.coref.mentions import Mentions
 from crfcoref.document import Document
 
 
+def is_model_labelled(document: Document) -> bool:
+    """Whether a document is a model's output. People do not label pronouns with a confidence."""
+    return any(pronoun.confidence < 1 for pronoun in document.pronouns)
+
+
 class Answers:
     """Arrays over mentions, with -1 where the corpus has nothing."""
 
@@ -27,6 +32,7 @@ class Answers:
             pick(values, span, -1) for values in (entities, starts, stops - 1)
         )
         self.complete = ~partial[mentions.document]
+        self.modelled = np.array(list(map(is_model_labelled, documents)), bool)[mentions.document]
         self.known = self.complete | (self.entity >= 0)
         """Whether the corpus tells what the mention's antecedents are."""
         lone_item = np.array([len(document.pronouns) == 1 for document in documents], bool)
@@ -53,6 +59,7 @@ class Answers:
         shifts = np.cumsum([0] + [len(document.chains) for document in documents])
         entities = [shift + q.chain for shift, part in zip(shifts, quotations, strict=False) for q in part]
         found[mentions.voices.quotation[(starts + stops - 1) // 2]] = entities
+        found[mentions.quotation[self.modelled]] = -1
         return found[:-1]
 
 

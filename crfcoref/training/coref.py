@@ -28,7 +28,7 @@ from crfcoref.document import Document
 from crfcoref.errors import TrainingError
 from crfcoref.model import Model
 from crfcoref.syntax.pipeline import given_syntax
-from crfcoref.training.answers import Answers
+from crfcoref.training.answers import Answers, is_model_labelled
 from crfcoref.training.course import Course
 from crfcoref.training.folds import fold_of
 from crfcoref.training.lessons import Lesson, Method, learn
@@ -39,7 +39,7 @@ class Fold:
 
     def __init__(self, complete: Sequence[Document], partial: Sequence[Document], model: Model) -> None:
         self.documents = [*complete, *partial]
-        self.partial = np.arange(len(self.documents)) >= len(complete)
+        self.partial = np.array([False] * len(complete) + [not is_model_labelled(d) for d in partial], bool)
         # Speakers are left out because raw text, the usual input, has none.
         self.work = Resolution(Voices(given_syntax(self.documents, model, entities=True)), model)
 
@@ -130,19 +130,18 @@ class Fold:
     def confidence(self) -> Lesson:
         table = self.work.results
         _, right = self.judged(table.pairs)
-        told = self.answers.complete[table.pairs.anaphor]
+        told = (self.answers.complete & ~self.answers.modelled)[table.pairs.anaphor]
         return self.verdicts(table, told[table.pair], right[table.pair], "right", "wrong")
 
     def referents(self) -> Lesson:
         table, answers = self.work.referents(), self.answers
-        told = (answers.known & ~answers.quizzed)[table.pronoun]
+        told = (answers.known & ~answers.quizzed & ~answers.modelled)[table.pronoun]
         return self.verdicts(table, told, answers.corefer(table.pronoun, table.referent), "right", "wrong")
 
     def participants(self) -> Lesson:
         pairs, answers = self.work.participant_pairs(), self.answers
-        return self.choice(
-            pairs, answers.known[pairs.anaphor], answers.corefer(pairs.anaphor, pairs.candidate)
-        )
+        told = (answers.known & ~answers.modelled)[pairs.anaphor]
+        return self.choice(pairs, told, answers.corefer(pairs.anaphor, pairs.candidate))
 
 
 def match_outcomes(matches: Matches, right: Bools) -> Array:

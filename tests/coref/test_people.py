@@ -14,6 +14,18 @@ def test_mr_mrs_and_miss_of_one_surname_are_three_people(chains):
     assert chains(text) == [["Mr. Hale"] * 2, ["Mrs. Hale"] * 2, ["Miss Hale"] * 2]
 
 
+def test_a_captain_and_a_mrs_of_one_sentence_are_two_people(chains):
+    text = "Captain Hale thanked Mrs. Hale. Mrs. Hale smiled, and Captain Hale bowed."
+    assert chains(text) == [["Captain Hale"] * 2, ["Mrs. Hale"] * 2]
+
+
+def test_a_given_name_and_a_title_meet_in_a_full_name_that_is_far_away(english):
+    text = "Clara Voss lived alone. " + "Clara read. Poor Clara slept. Miss Voss wrote to Mr. Voss. " * 40
+    clara, father = english(text).chains
+    assert len(clara.mentions) == 121
+    assert (father.name, len(father.mentions)) == ("Mr. Voss", 40)
+
+
 def test_a_chain_has_a_name_aliases_a_type_and_a_gender(english):
     (chain,) = english("Alice Warren founded a bank. Warren said that she would retire.").chains
     assert (chain.name, chain.aliases) == ("Alice Warren", ["Warren"])
