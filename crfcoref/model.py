@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import shutil
 import tempfile
@@ -27,6 +28,9 @@ def find_model(name: str | Path) -> Path:
     """Return the folder of a shipped model, or else the folder of that name."""
     shipped = sorted(card.parent.name for card in SHIPPED.glob(f"*/{_CARD}"))
     folder = SHIPPED / name if name in shipped else Path(name)
+    if not folder.exists():
+        # Where a kill between the two renames of `Model.save` leaves the old model.
+        folder = next(folder.parent.glob(f".{glob.escape(folder.name)}.*/old"), folder)
     if not (folder / _CARD).is_file():
         raise ModelError(
             f"{name}: no such model. Name a shipped one ({', '.join(shipped)}), or a folder with a {_CARD}."
