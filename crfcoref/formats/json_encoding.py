@@ -6,7 +6,7 @@ dictionaries for `json.dumps`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from json.encoder import encode_basestring as quote
 
 from crfcoref.document import (
@@ -24,8 +24,8 @@ from crfcoref.document import (
 from crfcoref.formats.json_records import dumps
 
 
-def members(document: Document, sentences: Iterable[tuple[int, int]]) -> str:
-    """Return the members of a JSON object, without its braces."""
+def members(document: Document, sentences: Iterable[tuple[int, int]]) -> Iterator[str]:
+    """Yield further members of a JSON object in pieces, so that a book's are copied only once more."""
     lists = {
         "pronouns": map(_pronoun, document.pronouns),
         "chains": map(_chain, document.chains),
@@ -35,7 +35,8 @@ def members(document: Document, sentences: Iterable[tuple[int, int]]) -> str:
         "replacements": map(_replacement, document.replacements),
         "sentences": (f'{{"start": {start}, "end": {end}}}' for start, end in sentences),
     }
-    return ", ".join([f'"{name}": [{", ".join(items)}]' for name, items in lists.items()])
+    for name, items in lists.items():
+        yield from (f', "{name}": [', ", ".join(items), "]")
 
 
 def tokens(tokens: Tokens) -> str:

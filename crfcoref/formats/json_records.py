@@ -76,9 +76,10 @@ def list_of(value: object, kind: type[T]) -> list[T]:
 dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def as_line(record: str) -> str:
-    """End an encoded object, escaping the characters that some tools take for line ends."""
+def as_line(*pieces: str) -> str:
+    """Join and end an encoded object, escaping the characters that some tools take for line ends."""
+    record = "".join([*pieces, "\n"])
     if not record.isascii():
         for character in "\x85\u2028\u2029":
             record = record.replace(character, f"\\u{ord(character):04x}")
-    return record + "\n"
+    return record

@@ -99,10 +99,10 @@ def _read_annotations(record: Record, document: Document, layout: JsonLayout) ->
 
 def render(document: Document, number: int, *, with_tokens: bool = False) -> str:
     """Return the document's line. It has the tokens if they are asked for, or came with the input."""
-    members = json_encoding.members(document, _sentences(document))
+    members = list(json_encoding.members(document, _sentences(document)))
     given = isinstance(document.layout, Layout) and document.layout.token_lines
     if document.tokens is not None and (with_tokens or given):
-        members += f', "tokens": {json_encoding.tokens(document.tokens)}'
+        members += [', "tokens": ', json_encoding.tokens(document.tokens)]
     return _line(document, members, ANNOTATIONS)
 
 
@@ -110,7 +110,7 @@ def render_resolved(document: Document, number: int, *, threshold: float) -> str
     """Return a line with the document's rewritten text and the edits that made it."""
     resolved = dumps(document.resolved(threshold=threshold))
     edits = json_encoding.edits(document.edits(threshold=threshold))
-    return _line(document, f'"resolved": {resolved}, "edits": {edits}', ("resolved", "edits"))
+    return _line(document, [', "resolved": ', resolved, ', "edits": ', edits], ("resolved", "edits"))
 
 
 def _sentences(document: Document) -> list[tuple[int, int]]:
@@ -119,7 +119,7 @@ def _sentences(document: Document) -> list[tuple[int, int]]:
     return [(sentence.start, sentence.end) for sentence in document.sentences]
 
 
-def _line(document: Document, members: str, names: tuple[str, ...]) -> str:
+def _line(document: Document, members: list[str], names: tuple[str, ...]) -> str:
     numeric = document.layout.numeric_id if isinstance(document.layout, JsonLayout) else None
     record = {
         "id": numeric if numeric is not None and str(numeric) == document.id else document.id,
@@ -127,4 +127,4 @@ def _line(document: Document, members: str, names: tuple[str, ...]) -> str:
     }
     for name, value in document.fields.items():
         record[f"input_{name}" if name in ("id", "text", *names) else name] = value
-    return as_line(f"{dumps(record)[:-1]}, {members}}}")
+    return as_line(dumps(record)[:-1], *members, "}")
