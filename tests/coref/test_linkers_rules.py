@@ -7,6 +7,7 @@ import pytest
 
 from crfcoref import Tagger
 from crfcoref.coref import linkers
+from crfcoref.coref.linkers.conditions import CONDITIONS
 from crfcoref.coref.linkers.rules import read_rules
 from crfcoref.errors import InputError
 from crfcoref.training.stages import GROUPS
@@ -108,3 +109,8 @@ def test_a_faulty_file_is_refused_by_line(tmp_path, content, message):
         (tmp_path / "rules.txt").write_bytes(content)
     with pytest.raises(InputError, match=message):
         linkers.linker_named(f"sieve:{tmp_path / 'rules.txt'}")
+
+
+def test_the_manual_describes_every_condition():
+    page = (Path(__file__).parents[2] / "docs" / "linkers.md").read_text("utf-8")
+    assert [name for name, test in CONDITIONS.items() if f"| `{name}` | {test.__doc__} |" not in page] == []

@@ -11,7 +11,7 @@ from crfcoref.crf.crf import choice_probabilities
 
 _NEAR = 8
 """In mentions."""
-_SHARPNESS = 2.0
+_SHARPNESS = 1.3
 """A perceptron's scores are margins. Times this, they are roughly log odds."""
 
 

@@ -6,11 +6,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Floats, Ints, best_in_groups, bucket, changes, last_marked, sums_by
+from crfcoref.arrays import Floats, Ints, best_in_groups, bucket, changes, last_marked, sums_by
 from crfcoref.coref.chains import Chains
 from crfcoref.coref.linkers.learned import Classifying, Decision, SharedPairs
 from crfcoref.coref.mentions import Mentions
 from crfcoref.crf.crf import Crf
+from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import anchor, column
 
 _THRESHOLD = 0.45
@@ -42,8 +43,10 @@ class Entities(SharedPairs):
         """The mention with the member whose words are most like its own."""
         return self.pairs.likest(self._members, self._group)[self._by_distance]
 
-    def _has(self, marks: Bools) -> Bools:
-        return self._so_far(marks) > 0
+    def _commonest(self, values: Labels, *names: str) -> Labels:
+        """A majority, unlike "any member", is not upset by one wrong link in a long chain."""
+        counts = [np.zeros(self.size, np.int64), *(self._so_far(values.among(name)) for name in names)]
+        return Labels(("-", *names), np.argmax(counts, 0))
 
     @column
     def members(self) -> Ints:
@@ -54,24 +57,23 @@ class Entities(SharedPairs):
     def has_kinds(self) -> Ints:
         """The sum of: 1 if the chain so far has a name, 2 a common noun, 4 a pronoun."""
         kind = self.mentions.kind
-        name, noun, pronoun = (self._has(kind.among(one)) for one in ("name", "nominal", "pronoun"))
+        name, noun, pronoun = (self._so_far(kind.among(one)) > 0 for one in ("name", "nominal", "pronoun"))
         return name + 2 * noun + 4 * pronoun
 
     @column
-    def has_genders(self) -> Ints:
-        """The sum of: 1 if it has a masculine mention, 2 a feminine one, 4 a thing or a place."""
-        gender, thing = self.mentions.gender, self.mentions.nature.among("thing", "place")
-        return (
-            self._has(gender.among("masculine"))
-            + 2 * self._has(gender.among("feminine"))
-            + 4 * self._has(thing)
-        )
+    def usual_gender(self) -> Labels:
+        """The commonest gender in the chain so far."""
+        return self._commonest(self.mentions.gender, "masculine", "feminine")
 
     @column
-    def has_numbers(self) -> Ints:
-        """The sum of: 1 if it has a singular mention, 2 a plural one."""
-        number = self.mentions.number
-        return self._has(number.among("singular")) + 2 * self._has(number.among("plural"))
+    def usual_number(self) -> Labels:
+        """The commonest number in the chain so far."""
+        return self._commonest(self.mentions.number, "singular", "plural")
+
+    @column
+    def usual_nature(self) -> Labels:
+        """What most of its mentions so far are: person, group, place and so on."""
+        return self._commonest(self.mentions.nature, "person", "animal", "group", "place", "time", "thing")
 
 
 def _first_right(table: Entities, classifier: Crf) -> Floats:
