@@ -73,8 +73,8 @@ print(get("FacebookAI/roberta-base", allow_patterns=["vocab.json", "model.safete
     step "$work/syntax" syntax @gum-train @ewt --base "$work/lexicon" --dev @gum-dev --folds "$work/folds"
     step "$work/coref" coref @ontogum-train --base "$work/syntax" --dev @ontogum-dev "${extra[@]}"
     step "$work/linkers" linkers @ontogum-train --base "$work/coref" "${extra[@]}"
-    crfcoref train discourse @gum-train --base "$work/linkers" --dev @gum-dev --folds "$work/folds" \
-        -o "${CRFCOREF_MODEL:-crfcoref/models/en}"
+    crfcoref train discourse @gum-train --extra @sample-connectives --base "$work/linkers" --dev @gum-dev \
+        --folds "$work/folds" -o "${CRFCOREF_MODEL:-crfcoref/models/en}"
     touch "$work/finished"
 }
 

@@ -48,6 +48,9 @@ def train(
     encoder: Annotated[
         str | None, Option(metavar="NAME", help="A pretrained encoder: a Hugging Face name or a folder.")
     ] = None,
+    borrow: Annotated[
+        str | None, Option(metavar="MODEL", help="Take coreference stages from another language's model.")
+    ] = None,
     from_: From = None,
     text_field: TextField = "text",
     id_field: IdField = "id",
@@ -65,17 +68,20 @@ def train(
     options = ReadOptions(encoding, text_field, id_field, raw=raw)
     _check_folders(output, folds)
     if stage == "sequence":
-        _refuse(stage, base=base, extra=extra, folds=folds, encoder=encoder)
+        _refuse(stage, base=base, extra=extra, folds=folds, encoder=encoder, borrow=borrow)
         about = _train_sequence(corpus, dev or [], templates, options, output)
     elif stage == "lexicon":
-        _refuse(stage, base=base, extra=extra, folds=folds, dev=dev, templates=templates)
+        _refuse(stage, base=base, extra=extra, folds=folds, dev=dev, templates=templates, borrow=borrow)
         about = _train_lexicon(corpus, Path(encoder) if encoder else None, lang, output)
     else:
+        from crfcoref.training.borrowing import borrowing
         from crfcoref.training.encoder import with_encoder
         from crfcoref.training.stages import read_templates, stages_named
         from crfcoref.training.train import train as train_model
 
         start = Model.load(base or ("crossdoc" if stage.startswith("crossdoc") else lang))
+        if borrow:
+            start = borrowing(start, Model.load(borrow))
         if encoder:
             start = with_encoder(start, encoder)
         if stage != "all":

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from crfcoref.crf.tuning import SETTINGS
 from crfcoref.errors import InputError, suggestion
-from crfcoref.experiment.settings import KEYS, READERS, Setup, fitting_line
+from crfcoref.experiment.settings import CORPORA, KEYS, READERS, Setup, fitting_line
 from crfcoref.formats import ReadOptions
 from crfcoref.formats.source import Source
 from crfcoref.scoring.figures import ORDER
@@ -157,6 +157,8 @@ def _setup(chosen: dict[str, str], values: dict[str, Value]) -> Setup:
     """An empty value stands for the default."""
     fields: dict[str, Any] = {"fitting": ()}
     for key, text in chosen.items():
+        if key not in CORPORA:
+            text = text.strip('"')
         try:
             if text and key in SETTINGS:
                 fields["fitting"] += (fitting_line(key, text),)

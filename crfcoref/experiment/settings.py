@@ -12,6 +12,7 @@ from crfcoref.errors import TemplateError
 from crfcoref.training.evaluation import GIVEN
 
 EACH = "each"
+CORPORA = ("train", "extra", "dev", "test")
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -24,9 +25,9 @@ def _corpora(text: str) -> tuple[str, ...]:
 
 def _one_of(*choices: str) -> Callable[[str], str]:
     def read(text: str) -> str:
-        if text not in choices:
+        if text.lower() not in choices:
             raise ValueError(f"one of {', '.join(choices)}")
-        return text
+        return text.lower()
 
     return read
 

@@ -39,6 +39,11 @@ class Corpus:
         return Corpus([self.units[at] for at in places], [self.names[at] for at in places], self.origin)
 
     @property
+    def ids(self) -> list[str]:
+        """The same texts with other labels are other documents, and no test may pair them."""
+        return [self.origin + name for name in self.names]
+
+    @property
     def key(self) -> str:
         return digest(self.origin, self.names)
 

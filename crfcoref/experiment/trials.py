@@ -15,14 +15,12 @@ from crfcoref.errors import CrfcorefError, suggestion
 from crfcoref.experiment import edits
 from crfcoref.experiment.gain import Gain, gains
 from crfcoref.experiment.plan import Run
-from crfcoref.experiment.settings import EACH
+from crfcoref.experiment.settings import CORPORA, EACH
 from crfcoref.experiment.steps import Steps, digest
 from crfcoref.experiment.subjects import Corpus, Library, subject_of
 from crfcoref.model import Model
 from crfcoref.scoring import Scores
 from crfcoref.scoring.figures import figures
-
-_CORPORA = ("train", "extra", "dev", "test")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +69,7 @@ class Trial:
         for key, check in subject.check().items():
             with blamed(run, key):
                 check()
-        for key in _CORPORA:
+        for key in CORPORA:
             with blamed(run, key):
                 subject.corpus(key)
         with blamed(run, "stages"):
@@ -204,7 +202,7 @@ class Trial:
         folds = [
             Scores(
                 subject.settings,
-                list(test.names),
+                test.ids,
                 {m: np.array(rows) for own in found.values() for m, rows in own.items()},
             )
             for (_, test), found in zip(splits, layers, strict=True)

@@ -164,6 +164,11 @@ def test_a_fault_in_a_model_s_settings_is_named_with_its_line(experiment, text, 
     assert message in experiment(text, common="[experiment]\ntest = @sample-test\n").err
 
 
+def test_a_value_may_be_quoted(experiment, table):
+    experiment('test = "test.data"\nsize = "2"\nrank_by = Ratio')
+    assert table()[0]["trained_on"] == "2"
+
+
 def test_set_changes_every_variant(experiment, table):
     experiment("test = test.data\n[a]\nsize = 10\n[b]\n", "--set", "size=2")
     assert [row["trained_on"] for row in table()] == ["2", "2"]

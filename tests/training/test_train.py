@@ -76,6 +76,20 @@ def test_a_kill_leaves_the_old_model_whole(tagger, tmp_path, moment):
     assert files_of(folder) == before
 
 
+def test_a_kill_between_the_two_renames_leaves_the_old_model_usable(tagger, tmp_path, monkeypatch):
+    old = Model(tagger.model.language, stages={"sense": tagger.model["sense"]})
+    old.save(tmp_path / "model")
+    rename, seen = Path.rename, []
+
+    def look(path, target):
+        seen.append(list(Model.load(tmp_path / "model").stages))
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", look)
+    Model(old.language).save(tmp_path / "model")
+    assert seen == [["sense"], ["sense"]]
+
+
 @pytest.mark.parametrize("inclusive", [False, True])
 def test_the_model_learns_whether_singletons_predicates_and_appositions_count(tagger, inclusive):
     def story(name, job, trade, thing):
