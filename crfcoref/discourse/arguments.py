@@ -19,9 +19,6 @@ from crfcoref.discourse.pieces import Pieces
 from crfcoref.discourse.tokens import Clausal
 from crfcoref.discourse.tree import Paths, mixed
 
-REACH = 100
-"""The most pieces that an argument takes on either side of its connective, or of its sentence's end."""
-
 _CODEC = Codec("BIOE")
 _NOT_YET = "O-before"
 
@@ -41,7 +38,9 @@ def free_pieces(
     """Return pairs of a connective and a piece that is not taken, in its sentences `earliest..latest`."""
     starts, stops = pieces.sentence.searchsorted(earliest), pieces.sentence.searchsorted(latest, "right")
     centres = pieces.first.searchsorted(connectives.end).clip(starts, stops)
-    owners, rows = ranges(np.maximum(starts, centres - REACH), np.minimum(stops, centres + REACH))
+    owners, rows = ranges(
+        np.maximum(starts, centres - pieces.reach), np.minimum(stops, centres + pieces.reach)
+    )
     free = pieces.connective_of[pieces.first[rows]] != owners
     for parts in taken:
         free &= ~parts.holds(owners, pieces.first[rows])

@@ -20,6 +20,8 @@ class Pieces(Table):
 
     def __init__(self, tokens: Clausal, connectives: Parts, *, by_word: bool) -> None:
         self.tokens = tokens
+        self.reach = 100 if by_word else 25
+        """The most rows that an argument takes on either side of its connective, or of its sentence's end."""
         self.connective_of = np.full(tokens.size, -1)
         owners, rows = connectives.rows()
         self.connective_of[rows] = owners

@@ -24,8 +24,10 @@ def offsets(spans):
     [
         ("{Mara sold her bike} <because> [it was old].", "Contingency.Cause"),
         ("<Although> [the shop was shut], {we waited outside}.", "Comparison.Concession"),
-        ("{The plan was cheap}. <However>, [nobody liked it].", "Comparison.Concession"),
+        ("{The plan was cheap}. <Nevertheless>, [nobody liked it].", "Comparison.Concession"),
         ("{Tom wrote the music}. [He] <also> [painted the scenery].", "Expansion.Conjunction"),
+        ("<If> [it rains], <then> {we will stay at home}.", "Contingency.Condition"),
+        ("<On the one hand>, {the flat is cheap}. <On the other>, [it is damp].", "Comparison.Contrast"),
         ("{The shop ran out of flour}. <As a result>, [we baked nothing].", "Contingency.Cause"),
     ],
 )
