@@ -18,11 +18,11 @@ from crfcoref.pipeline import Options, Pipeline
 from crfcoref.syntax.batch import Segments
 from crfcoref.syntax.pipeline import segment
 
-WINDOW = 450_000
+WINDOW = 580_000
 """In tokens, with a pronoun counted as `_PRONOUN`: about 300,000 words of a novel, and 1 GB."""
 LEAD_IN = 3000
 """The tokens before a window that it reads again, to find its first antecedents."""
-_PRONOUN = 4
+_PRONOUN = 8
 _CHAINED = ("pronouns", "quotations", "replacements")
 
 

@@ -16,7 +16,7 @@ TEXT = "\n\n".join(SCENES * 12)
 def windowed(tagger, monkeypatch):
     def tag(item, **options):
         with monkeypatch.context() as patch:
-            patch.setattr(windows, "WINDOW", 200)
+            patch.setattr(windows, "WINDOW", 300)
             patch.setattr(windows, "LEAD_IN", 15)
             return tagger(item, **options)
 

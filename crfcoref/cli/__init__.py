@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
 import signal
@@ -72,6 +73,8 @@ def _fail(message: str) -> NoReturn:
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    # Results are many small objects in no cycle. Collecting as often as usual can cost a tenth of the time.
+    gc.set_threshold(100_000)
     logging.getLogger("crfcoref").addHandler(_Messages())
     # Exiting through Python, and not at once, removes a half-written file.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
