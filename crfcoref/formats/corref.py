@@ -8,15 +8,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from crfcoref.document import Chain, Document, Mention
-from crfcoref.formats.layout import Layout
+from crfcoref.formats.parcor import labelled_pronouns
 from crfcoref.formats.registry import FORMATS
 from crfcoref.formats.source import Source
+from crfcoref.formats.sparse import SparseLayout
 
 
 def read(source: Source) -> Iterator[Document]:
     for document in FORMATS["conll2012"].read(source):
         chains = [Chain(list(map(_without_hyphen, chain.mentions))) for chain in document.chains]
-        yield Layout(source).attach(Document(document.text, document.id, chains=chains))
+        plain = Document(document.text, document.id, chains=chains, pronouns=labelled_pronouns(chains))
+        yield SparseLayout(source).attach(plain)
 
 
 def _without_hyphen(mention: Mention) -> Mention:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from crfcoref.document import Document
-from crfcoref.formats.layout import Layout
 from crfcoref.formats.registry import FORMATS
 from crfcoref.formats.source import Source
+from crfcoref.formats.sparse import SparseLayout
 from crfcoref.formats.unspacing import unspaced
 
 _SPACE = re.compile(" ")
@@ -22,4 +22,4 @@ def read(source: Source) -> Iterator[Document]:
         for end in document.tokens.ends[document.tokens.sentence_starts[1:] - 1].tolist():
             text[end] = "\n"
         document.text = "".join(text)
-        yield Layout(source).attach(unspaced(document, _SPACE))
+        yield SparseLayout(source).attach(unspaced(document, _SPACE))

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from crfcoref.document import Chain, Document, Mention, Pronoun, Span
 from crfcoref.formats.grid import Grid
-from crfcoref.formats.layout import Layout
 from crfcoref.formats.sentences import Sentence, document_of
 from crfcoref.formats.source import Source
+from crfcoref.formats.sparse import SparseLayout
 from crfcoref.formats.xml_tree import Element, elements
 from crfcoref.languages import shipped_language
 
@@ -56,14 +56,20 @@ def read(source: Source) -> Iterator[Document]:
         Chain([own[span] for span in sorted(own)])
         for _, own in sorted(classes.items(), key=lambda c: min(c[1]))
     ]
+    yield SparseLayout(source).attach(
+        Document(document.text, document.id, chains=chains, pronouns=labelled_pronouns(chains))
+    )
+
+
+def labelled_pronouns(chains: list[Chain]) -> list[Pronoun]:
+    """Return the Portuguese pronouns of the third person that are in chains."""
     pronouns = [
         Pronoun(mention.start, mention.end, mention.text, at > 0, 1.0, chain=number)
         for number, chain in enumerate(chains)
         for at, mention in enumerate(chain.mentions)
-        if mention.kind == "pronoun" and _person(mention.text) == "3"
+        if _person(mention.text) == "3"
     ]
-    pronouns.sort(key=lambda pronoun: pronoun.start)
-    yield Layout(source).attach(Document(document.text, document.id, chains=chains, pronouns=pronouns))
+    return sorted(pronouns, key=lambda pronoun: pronoun.start)
 
 
 def _elements(file: Source, tag: str) -> list[Element]:
@@ -99,6 +105,13 @@ def _pronoun(grid: Grid, first: int, last: int) -> Mention | None:
         _person(word) or _language().word_classes.get(_last_part(word)) == "demonstrative"
     ):
         return None
+    if grid.tokens.words[last + 1 : last + 2] in (["que"], ["de"]) and _last_part(text) in (
+        "o",
+        "a",
+        "os",
+        "as",
+    ):
+        return None  # "o que" is "that which"
     start = end - len(word)
     return Mention(start, end, word, Span(start, end, word), "pronoun")
 

@@ -15,10 +15,12 @@ def borrowing(model: Model, lender: Model) -> Model:
     lent = {stage: crf for stage, crf in lender.stages.items() if stage in STAGES}
     if not lent:
         raise InputError("the model to borrow from has no coreference stages.")
+    if "candidates" in lent:
+        lent["borrowed"] = lent["candidates"]  # the column of that name reads it, once the other is retrained
     if lender.encoder:
         model = with_encoder(model, lender.encoder.name)
     sources = [
-        entry | {"stages": stages}
+        entry | {"stages": stages + ["borrowed"] * (owner is lender and "candidates" in stages)}
         for owner in (model, lender)
         for entry in owner.about.get("sources", [])
         if (stages := [stage for stage in entry["stages"] if (stage in lent) == (owner is lender)])
