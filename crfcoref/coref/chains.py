@@ -6,6 +6,7 @@ import numpy as np
 
 from crfcoref.arrays import (
     Bools,
+    Floats,
     Ints,
     bucket,
     changes,
@@ -20,7 +21,7 @@ from crfcoref.coref.mentions import Mentions
 from crfcoref.coref.pairs import Pairs
 from crfcoref.coref.speakers import Speakers
 from crfcoref.crf.labels import Labels
-from crfcoref.crf.table import anchor, column, lazy
+from crfcoref.crf.table import anchor, block, column, lazy
 
 
 class Chains:
@@ -112,6 +113,11 @@ class ChainPairs(Pairs):
     def phrase(self) -> Ints:
         """The candidate if it is a noun phrase, or else the one that it goes back to."""
         return self.chains.referents[self.candidate]
+
+    @block
+    def borrowed(self) -> Floats:
+        """Its scores by the `candidates` stage of another language's model, which `train --borrow` keeps."""
+        return self.tokens.vocabulary.model["borrowed"].scores(self)
 
     @column
     def chain_size(self) -> Ints:

@@ -363,7 +363,8 @@ class Mentions(Table):
             | (self.phrases.conjunct[heads] >= 0) & ~self.coordinated,
             main_subject=subject & pick(main, parent),
             subject=subject,
-            possessor=tokens.deprel[heads].among("nmod:poss") | (relation.among("det") & self.is_open),
+            possessor=tokens.deprel[heads].among("nmod:poss")
+            | (relation.among("det") & self.is_open & self.form.among("possessive")),
             predicate=(tokens.auxiliary[heads] >= 0) | relation.among("xcomp"),
             object=relation.among("obj", "iobj"),
             oblique=relation.among("obl"),

@@ -45,7 +45,19 @@ class Phrases:
         owning = np.array([table.get(word, PronounForm()).form == "possessive" for word in words.names])
         article = [tag.startswith(("DET+", "PRON+Dem")) for tag in tokens.tag.names]
         other_word |= np.array(article, bool)[tokens.tag.ids] & ~owning[words.ids[tokens.ids]]
-        return listed & ~other_word & ~tokens.category.among("ADP", "ADV", "SCONJ")
+        personal = listed & ~other_word & ~tokens.category.among("ADP", "ADV", "SCONJ")
+        return personal | self._are_clitics(listed & ~personal) if any(article) else personal
+
+    def _are_clitics(self, doubtful: Bools) -> Bools:
+        """Mark the pronouns that only look like articles: after a verb's hyphen, or before a finite verb."""
+        tokens, segments = self.tokens, self.tokens.segments
+        finite = np.array(["+Fin" in tag for tag in tokens.tag.names])[tokens.tag.ids]
+        found = doubtful & np.roll(finite, -1) & (segments.starts != np.roll(segments.starts, 1))
+        rows = (doubtful & np.roll(tokens.is_verb, 1)).nonzero()[0]
+        found[rows] |= np.array(
+            [segments.batch.text[at - 1] == "-" for at in segments.starts[rows].tolist()], bool
+        )
+        return found
 
     @lazy
     def is_demonstrative(self) -> Bools:

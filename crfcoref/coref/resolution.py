@@ -24,6 +24,7 @@ from crfcoref.coref.speakers import Speakers
 from crfcoref.coref.tournament import Entrants
 from crfcoref.coref.voices import Voices
 from crfcoref.crf.table import lazy
+from crfcoref.crf.tuning import read_settings
 from crfcoref.model import Model
 
 # The probability of having any antecedent that a mention needs before it gets one.
@@ -74,7 +75,8 @@ class Resolution:
     @lazy
     def phrase_chains(self) -> Chains:
         ranking = Ranking.of(self.phrase_pairs(), self.model["phrases"])
-        best = ranking.best(PHRASE_THRESHOLD)
+        settings = read_settings(self.model["phrases"].templates.text)
+        best = ranking.best(settings.get("threshold", PHRASE_THRESHOLD))
         surest_first = best[np.argsort(-ranking.probabilities[best], kind="stable")]
         return link_phrases(self.mentions, ranking.candidates[surest_first])
 

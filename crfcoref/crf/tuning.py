@@ -14,7 +14,7 @@ from crfcoref.errors import TemplateError, TrainingError
 
 _REGIME = ("l1", "l2", "iterations")
 PROJECTION_SETTINGS = ("units", "epochs", "dropout")
-SETTINGS = (*_REGIME, *PROJECTION_SETTINGS)
+SETTINGS = (*_REGIME, *PROJECTION_SETTINGS, "threshold")
 _COUNTS = ("iterations", "units", "epochs")
 Observer = Callable[[Examples, Sequence[str] | Array], None]
 

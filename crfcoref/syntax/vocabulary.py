@@ -79,7 +79,7 @@ def _spell(raw: str) -> tuple[str, bytes]:
 
 class Vocabulary:
     def __init__(self, words: list[str], model: Model) -> None:
-        self.language, self.lexicon = model.language, model.lexicon
+        self.model, self.language, self.lexicon = model, model.language, model.lexicon
         self.tokens = words
         entries = dict(zip(dict.fromkeys(words), count()))
         self.ids = np.fromiter(map(entries.__getitem__, words), np.int64, len(words))

@@ -10,6 +10,7 @@ from crfcoref.arrays import Bools, Ints, pick
 from crfcoref.coref.detection import heads_of_spans
 from crfcoref.coref.mentions import Mentions
 from crfcoref.document import Document
+from crfcoref.formats.sparse import labels_some_pronouns
 
 
 def is_model_labelled(document: Document) -> bool:
@@ -33,7 +34,8 @@ class Answers:
         )
         self.complete = ~partial[mentions.document]
         self.modelled = np.array(list(map(is_model_labelled, documents)), bool)[mentions.document]
-        self.known = self.complete | (self.entity >= 0)
+        sparse = np.array(list(map(labels_some_pronouns, documents)), bool)[mentions.document]
+        self.known = (self.complete & ~(sparse & mentions.is_third)) | (self.entity >= 0)
         """Whether the corpus tells what the mention's antecedents are."""
         lone_item = np.array([len(document.pronouns) == 1 for document in documents], bool)
         self.quizzed = (partial & lone_item)[mentions.document]

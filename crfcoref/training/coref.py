@@ -166,9 +166,9 @@ class Stage(NamedTuple):
 STAGES = {
     "mentions": Stage(Mentions, Fold.mentions, Method(2, cross_validated=False)),
     "boundaries": Stage(Boundaries, Fold.boundaries, Method(5, cross_validated=False)),
-    "phrases": Stage(Pairs, Fold.phrases, Method(10)),
+    "phrases": Stage(Pairs, Fold.phrases, Method(15)),
     "speakers": Stage(Attributions, Fold.speakers, Method(3, optional=True)),
-    "candidates": Stage(ChainPairs, Fold.candidates, Method(20)),
+    "candidates": Stage(ChainPairs, Fold.candidates, Method(50)),
     "anaphoricity": Stage(Pronouns, Fold.anaphoricity, Method(5)),
     "contenders": Stage(Contenders, Fold.contenders, Method(20)),
     "tournament": Stage(Matches, Fold.tournament, Method(20)),

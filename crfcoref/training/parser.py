@@ -148,7 +148,7 @@ def train_parser(treebank: Attached, templates: Templates) -> Crf:
     learner = _Learner(Crf(templates, MOVES, KeyIndex(keys), np.zeros((len(keys), len(MOVES)))))
     for epoch in range(EPOCHS):
         if epoch == EPOCHS // 2:
-            kept = learner.crf.pruned(MOST_KEYS)
+            kept = learner.crf.pruned(min(MOST_KEYS, max(2 * treebank.size, 100_000)))
             learner.squares = learner.squares[np.append(0, learner.crf.index.find(kept.index.keys))]
             learner.crf = kept
         learner.epoch(treebank)

@@ -34,7 +34,7 @@ class Usage(NamedTuple):
 
     @property
     def are_linked(self) -> bool:
-        return self.are_marked and 2 * self.linked > self.marked
+        return self.are_marked and 10 * self.linked > 7 * self.total
 
 
 def adopt_scheme(documents: Sequence[Document], model: Model, folds: Sequence[Model]) -> None:
