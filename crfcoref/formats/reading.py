@@ -39,7 +39,9 @@ def sources(
     if path != STANDARD_STREAM and not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if path == STANDARD_STREAM or not path.is_dir():
-        return [(Source(path, path.as_posix(), options), named or _guessed(path) or _TEXT)]
+        # In a folder, a .json file is more often about the corpus than a part of it.
+        default = FORMATS["jsonl"] if ".json" in path.suffixes[-2:] else _TEXT
+        return [(Source(path, path.as_posix(), options), named or _guessed(path) or default)]
     files = sorted(
         file
         for file in path.rglob("*")

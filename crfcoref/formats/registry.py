@@ -99,7 +99,7 @@ FORMATS = {
         Format("headlines", ()),
         Format("uner", (".iob2",)),
         Format("parcor", (".mmax",)),
-        *(Format(name, ()) for name in ("gsd", "corref", "cluewsc", "mmc", "tedcdb")),
+        *(Format(name, ()) for name in ("gsd", "corref", "crpc", "cluewsc", "mmc", "tedcdb")),
     )
 }
 ALIASES = {

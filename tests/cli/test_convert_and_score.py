@@ -88,6 +88,11 @@ def test_an_earlier_output_in_the_input_folder_is_not_read(run):
     assert len(Path("out.jsonl").read_text().splitlines()) == 1
 
 
+def test_json_lines_on_standard_input_get_a_hint():
+    result = subprocess.run([*COMMAND, "convert"], input=b'{"text": "a"}', capture_output=True)
+    assert b"add --from jsonl" in result.stderr
+
+
 def test_a_closed_pipe_ends_quietly(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "word"}\n' * 5000)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -60,3 +60,9 @@ def test_a_neural_resolvers_prediction_wins_over_its_gold_clusters(read_text):
 def test_a_fault_is_named_with_its_line(read_text, line, message):
     with pytest.raises(InputError, match=rf"a\.jsonl:2: .*{message}"):
         read_text("a.jsonl", '{"text": "fine"}\n' + line)
+
+
+def test_a_json_file_is_not_taken_for_plain_text(read_text):
+    assert read_text("a.json", '{"text": "Hi."}')[0].text == "Hi."
+    with pytest.raises(InputError, match="each line must hold an object"):
+        read_text("a.json", '[{"text": "Hi."}]')
