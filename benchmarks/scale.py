@@ -71,7 +71,7 @@ def length(text: str) -> None:
 
 
 def memory(text: str) -> None:
-    for count in (200_000, 2_000_000):
+    for count in (150_000, 750_000):
         print(f"a corpus of {count:,} words: {tag('a.jsonl', corpus_of(text, count)).megabytes:,.0f} MB")
 
 

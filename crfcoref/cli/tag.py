@@ -15,7 +15,8 @@ from crfcoref.cli.streams import STANDARD_OUTPUT, VIEW, Destination, input_files
 from crfcoref.coref.cast import read_cast
 from crfcoref.document import REWRITE_THRESHOLD, Document
 from crfcoref.errors import InputError
-from crfcoref.formats import FORMATS, ReadOptions, format_of, jsonl, text
+from crfcoref.formats import FORMATS, Format, ReadOptions, format_of, jsonl, text
+from crfcoref.formats.source import Source
 from crfcoref.pipeline import Options
 from crfcoref.tagger import Tagger
 
@@ -82,7 +83,7 @@ def tag(
         raise InputError(f"{destination.format.name} holds links across documents. Use crfcoref link.")
     reading = ReadOptions(encoding, text_field, id_field, foreign_fields=mentions is Origin.predict, raw=raw)
     files = input_files(inputs, from_, reading, output)
-    options = _options(syntax, mentions, cast)
+    options = _options(files, syntax, mentions, cast)
     tagger = Tagger.load(model or lang, stages=stages, linker=linker)
     with_tokens = tokens and destination.format is FORMATS["jsonl"]
     render = partial(jsonl.render, with_tokens=True) if with_tokens else None
@@ -121,7 +122,7 @@ def resolve(
     if to == VIEW or destination.format.name not in ("text", "jsonl", "csv"):
         name = to or destination.format.name
         raise InputError(f"resolve writes text, jsonl or csv. For {name}, use crfcoref tag.")
-    options = _options(syntax, mentions, cast)
+    options = _options(files, syntax, mentions, cast)
     tagger = Tagger.load(model or lang, stages=["coref"], linker=linker)
     render = _resolved_text if destination.format is FORMATS["text"] else jsonl.render_resolved
     run(files, tagger, options, destination, partial(render, threshold=threshold), jobs=jobs, resume=resume)
@@ -133,7 +134,12 @@ def _is_labeller(model: str) -> bool:
     return is_labeller(model)
 
 
-def _options(syntax: Origin, mentions: Origin, cast: Path | None) -> Options:
+def _options(
+    files: list[tuple[Source, Format]], syntax: Origin, mentions: Origin, cast: Path | None
+) -> Options:
+    for source, format in files:
+        if mentions is Origin.given and format is FORMATS["text"]:
+            raise InputError(f"{source}: plain text has no mentions to give. Name its format with --from.")
     return Options(syntax.value, mentions.value, read_cast(cast) if cast else ())
 
 

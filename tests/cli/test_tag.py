@@ -130,6 +130,7 @@ def test_given_syntax_is_used_only_on_request(run, key):
         ("tag binary.txt", "binary.txt:1: this is not utf-8 text"),
         ("tag broken.jsonl", "broken.jsonl:1: not valid JSON"),
         ("tag a.txt --syntax given", "no tags and dependency trees"),
+        ("tag a.txt --mentions given", "plain text has no mentions"),
         ("tag a.txt --lang xx", "xx: no such model"),
         ("tag a.txt --model newer", "Upgrade crfcoref"),
         ("tag a.txt --model damaged", "the model is damaged"),
