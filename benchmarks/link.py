@@ -1,11 +1,13 @@
-"""The figures of docs/linking.md.
+"""The figures of docs/linking.md and docs/review.md.
 
 python benchmarks/link.py accuracy      needs the public corpora, in $CRFCOREF_CORPORA
 python benchmarks/link.py speed [DOCUMENTS...]
+python benchmarks/link.py review
 """
 
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -17,10 +19,13 @@ from random import Random
 
 from crfcoref import Document, Linker, Tagger
 from crfcoref.crossdoc.naming import with_names
+from crfcoref.crossdoc.review.api import Api
+from crfcoref.crossdoc.review.desk import Desk
 from crfcoref.document import Chain, Mention
 from crfcoref.formats import read, write
 from crfcoref.formats.linked import ace_type
 from crfcoref.formats.manifest import corpora_root
+from crfcoref.formats.review import Journal, review_of
 from crfcoref.scoring.links import score_links
 from crfcoref.training.crossdoc_model import ecb, gum
 from crfcoref.training.disguises import with_namesakes
@@ -137,8 +142,7 @@ def linking_step(path):
         yield from read(path)
         ends.append(time.process_time())
 
-    linker = Linker()
-    next(linker.pipe(documents()))
+    next(Linker().pipe(documents()))
     return time.process_time() - ends[0]
 
 
@@ -155,11 +159,36 @@ def speed(sizes):
             print(json.dumps(figures[size] | {"linking_step_s": round(linking_step(path), 2)}), flush=True)
 
 
+def review():
+    def timed(name, call, *arguments):
+        start = time.process_time()
+        result = call(*arguments)
+        print(f"{name}: {time.process_time() - start:.3f} s", flush=True)
+        return result
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "linked.jsonl")
+        write(made_up_news(100_000), path)
+        api = timed("open", lambda: Api(Desk(Journal(review_of(path), path))))
+        first, second, *_ = timed("first list", api.names, {"order": "size"})["rows"]
+        timed("search", api.names, {"order": "size", "query": "bada"})
+        timed("largest chain", api.chain, {"entity": first["id"]})
+        timed(
+            "merge the largest two",
+            api.merge,
+            {"entities": [second["id"]], "references": [], "into": first["id"]},
+        )
+        timed("list again", api.names, {"order": "size"})
+    print(f"peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+
+
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["accuracy"]:
             accuracy()
         case ["speed", *sizes]:
             speed([int(size) for size in sizes] or [10, 10_000, 100_000])
+        case ["review"]:
+            review()
         case _:
             sys.exit(__doc__)

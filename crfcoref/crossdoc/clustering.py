@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from crfcoref.arrays import Bools, Floats, Ints, best_in_groups, sums_by
+from crfcoref.arrays import Bools, Floats, Ints, sums_by
+from crfcoref.crossdoc.vectors import rows_of
 
 _HUB = 8
 """How many times larger a cluster must be to take in several others at once."""
@@ -38,9 +40,11 @@ def agglomerate(
         # A mean never exceeds its parts, so a cluster without a good pair will never merge.
         keep = alive[left] & alive[right] & (target[left] != target[right])
         ends = target[left[keep]], target[right[keep]]
-        pairs, merged = np.unique(np.minimum(*ends) * size + np.maximum(*ends), return_inverse=True)
-        sums, counts = sums_by(merged, sums[keep]), sums_by(merged, counts[keep])
-        left, right = np.divmod(pairs, size)
+        # A sparse matrix adds up equal pairs without a full sort, and complex values carry both totals.
+        totals = csr_array(
+            (sums[keep] + 1j * counts[keep], (np.minimum(*ends), np.maximum(*ends))), (size, size)
+        )
+        left, right, sums, counts = rows_of(totals), totals.indices, totals.data.real, totals.data.imag
         clusters, sizes = target[clusters], sums_by(target, sizes, size)
         settled = np.bincount(target, settled, size) > 0
 
@@ -49,11 +53,12 @@ def _best_neighbours(left: Ints, right: Ints, means: Floats, size: int) -> Ints:
     """Return each cluster's best neighbour, or itself."""
     # Breaking ties by position would leave one mutual pair in a row of equal scores, and take a round each.
     means = means + 1e-4 * np.random.default_rng(0).random(len(means))
-    ends, others = np.concatenate([left, right]), np.concatenate([right, left])
-    order = ends.argsort(kind="stable")
-    winners = order[best_in_groups(np.tile(means, 2)[order], ends[order])]
-    best = np.arange(size)
-    best[ends[winners]] = others[winners]
+    highest, best = np.zeros(size), np.arange(size)
+    for ends in (left, right):
+        np.maximum.at(highest, ends, means)
+    for ends, others in ((left, right), (right, left)):
+        winners = means == highest[ends]
+        best[ends[winners]] = others[winners]
     return best
 
 

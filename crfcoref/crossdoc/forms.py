@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count
+from itertools import combinations_with_replacement, count
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -31,6 +31,8 @@ NAME, NOUN, TERM = "name:", "noun:", "term:"
 """What precedes each kind of entry in the lexicon."""
 
 _PLAIN_WORD = re.compile(r"\w+|[,(]")
+_WORDS, _LETTERS = 10, 40
+"""How much of a name makes keys."""
 _RELATION_NUMBERS = {name: at for at, name in enumerate(RELATIONS)}
 
 
@@ -140,8 +142,10 @@ class Forms(Table):
     @lazy
     def variants(self) -> csr_array:
         """[name, key]. Names that could be variants of each other share a key."""
-        spoken = {name.core for name in self.names if name.is_acronym or name.is_han}
-        return _keyed(_variant_keys(name, spoken) for name in self.names)
+        short = {name.core for name in self.names if name.is_acronym or name.is_han or len(name.core) <= 5}
+        ends = set(map(_ends, self.names))
+        keys = _keyed(_variant_keys(name, short, ends) for name in self.names)
+        return keys[:, np.bincount(keys.indices, minlength=keys.shape[1]) > 1]
 
     def relations(self, left: Ints, right: Ints) -> Labels:
         pairs = left * self.size + right
@@ -162,19 +166,28 @@ def _keyed(rows: Iterable[Iterable[object]]) -> csr_array:
     return bags.counts(len(numbers))
 
 
-def _variant_keys(name: Name, short_forms: set[str]) -> Iterator[object]:
+def _ends(name: Name) -> frozenset[str]:
+    pieces = name.pieces
+    return frozenset((pieces[0], pieces[-1]))
+
+
+def _variant_keys(name: Name, short_forms: set[str], ends: set[frozenset[str]]) -> Iterator[object]:
+    """`short_forms` and `ends` are the corpus's, so that no key joins names for a part that none is."""
     core, pieces = name.core, name.pieces
-    yield from (piece for piece in pieces if len(piece) > 1)
-    yield from sorted(name.acronyms & short_forms)
+    parts = map(frozenset, combinations_with_replacement(pieces[:_WORDS] + pieces[_WORDS:][-1:], 2))
+    yield from (part for part in parts if part in ends)
+    yield from sorted({core, *name.acronyms} & short_forms)
     if len(pieces) > 1:
         yield pieces[0][0], pieces[-1]
     if name.is_han:
         yield from (core[0] + last for last in core[2:8] if core[0] + last in short_forms)
-    elif len(core) > 4:
-        # One edit leaves either end whole.
-        yield from ((0, core[:4]), (1, core[-4:]), (2, name.sound))
-    if len(pieces) == 1 and not name.is_han:
-        yield 3, core[:2]
+    elif len(pieces) == 1:
+        yield from (clipped for length in range(2, 6) if (clipped := core[:length]) in short_forms)
+    if len(core) > 4:
+        # Two names that are one edit apart become equal when each loses a letter, or one does.
+        yield from (core[:at] + core[at + 1 :] for at in range(min(len(core), _LETTERS)))
+        yield core
+        yield "sound", name.sound or core
 
 
 def _head(name: Name) -> str:

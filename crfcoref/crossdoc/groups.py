@@ -172,7 +172,8 @@ class Groups(Table):
         evidence, forms = self.evidence, self.forms
         keys = [self.identities, self.aliases @ forms.variants] if variants else [forms.identities[self.name]]
         if evidence.every_mention:
-            keys += [self.aliases @ forms.senses, *(self.members @ nearby for nearby in self._passages())]
+            keys += [self.aliases @ forms.senses, self.aliases @ forms.pieces]
+            keys += [self.members @ nearby for nearby in self._passages()]
         keywords = evidence.keywords(self.topics, 3)
         orders = [np.lexsort((keywords[at - 1], keywords[at])).argsort() for at in range(len(keywords))]
         orders.append(np.lexsort((self.type.ids, forms.core[self.name])).argsort())

@@ -29,8 +29,6 @@ Judge = Callable[[GroupPairs], Floats]
 
 
 def judge_of(crf: Crf) -> Judge:
-    """Return each pair's probability. Like contexts alone join no names: people in a list have them."""
-
     def judge(pairs: GroupPairs) -> Floats:
         return expit(crf.scores(pairs)[:, 0]) * pairs.is_possible
 
@@ -47,6 +45,9 @@ def learned(evidence: Evidence, earlier: Ints, judge: Judge, threshold: float | 
         variants = number > 0 or evidence.every_mention
         left, right = groups.candidates(variants=variants)
         open = ~(settled[left] & settled[right])
+        if variants and not evidence.every_mention:
+            # Like contexts alone join no names: people in a list have them.
+            open &= ~GroupPairs(groups, left, right).match.among("-")
         if open.any():
             pairs = GroupPairs(groups, left[open], right[open], first_pass=number == 0)
             least = threshold + margin * (1 - threshold)
