@@ -1,6 +1,6 @@
 """The Portuguese part of ParCorFull, in MMAX2: a project file, its words, and a file of markables a level.
 
-The document is running text, and its `pronouns` are the labelled ones of the third person. Markables that stand
+The document is running text, and its `pronouns` are the labelled third-person ones. Markables that stand
 for something else, such as a verb for its unspoken subject, are left out.
 """
 

@@ -12,7 +12,7 @@ from crfcoref.errors import InputError, suggestion
 from crfcoref.languages.site import Placed, Site
 
 TABLES = ("pronouns.txt", "tags.txt", "words.txt", "contractions.txt", "characters.txt", "traits.txt")
-TRAITS = ("entities_are_names", "appositions_are_mentions", "surname_first")
+TRAITS = ("entities_are_names", "appositions_are_mentions", "surname_first", "rules_link_phrases")
 
 LETTER = r"(?:[^\W\d_]+[\u0300-\u036f\xad]*)"
 _INVISIBLE = r"\s\x00-\x1f\x7f-\x9f\u200b\u2060\ufeff"
