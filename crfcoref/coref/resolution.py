@@ -74,6 +74,10 @@ class Resolution:
 
     @lazy
     def phrase_chains(self) -> Chains:
+        if "rules_link_phrases" in self.model.language.traits:
+            from crfcoref.coref.linkers.phrase_sieve import sieved_phrases  # it builds on this class
+
+            return sieved_phrases(self)
         ranking = Ranking.of(self.phrase_pairs(), self.model["phrases"])
         settings = read_settings(self.model["phrases"].templates.text)
         best = ranking.best(settings.get("threshold", PHRASE_THRESHOLD))

@@ -10,6 +10,7 @@ from crfcoref.arrays import Bools, Ints, pick
 from crfcoref.coref.detection import heads_of_spans
 from crfcoref.coref.mentions import Mentions
 from crfcoref.document import Document
+from crfcoref.formats.gap import gap_names
 from crfcoref.formats.sparse import labels_some_pronouns
 
 
@@ -24,6 +25,7 @@ class Answers:
     def __init__(self, documents: Sequence[Document], partial: Bools, mentions: Mentions) -> None:
         """In a `partial` document, a phrase without a label may still be a mention."""
         self.documents, self.mentions = documents, mentions
+        partial = partial | [bool(gap_names(document)) for document in documents]
         chains = [chain for document in documents for chain in document.chains]
         spans = [[m for chain in document.chains for m in chain.mentions] for document in documents]
         starts, stops = mentions.tokens.segments.rows_of(spans)
