@@ -21,7 +21,8 @@ _UNITS_PER_STEP = 24
 _RUNS_PER_STEP = 24
 _DENSE_RATE, _SPARSE_RATE = 0.002, 0.06
 _SHARING = 0.7
-_DECAY = 0.1
+_DECAY = 0.3
+_FULL_WIDTH = 160
 _NEGLIGIBLE = 0.02
 _LEAST_SPREAD = 3
 
@@ -32,8 +33,8 @@ class Schedule:
 
     l2: float
     units: int = 64
-    epochs: int = 5
-    dropout: float = 0.2
+    epochs: int = 4
+    dropout: float = 0.3
 
 
 class Objective:
@@ -151,7 +152,8 @@ class _Reader:
     def __init__(self, part: Input, schedule: Schedule, random: np.random.Generator) -> None:
         sample = part.values[random.choice(part.places, 20_000)].astype(np.float32)
         self._input, self.mean = part, sample.mean(0)
-        self.scale = 1 / np.maximum(sample.std(0), _LEAST_SPREAD)
+        # A wide input would otherwise learn fastest, and memorise the corpus.
+        self.scale = min(_FULL_WIDTH / len(self.mean), 1) ** 0.5 / np.maximum(sample.std(0), _LEAST_SPREAD)
         self.dense = _Dense(random.normal(0, 0.3 / len(self.mean) ** 0.5, (len(self.mean), schedule.units)))
         self._dropout = _Dropout(schedule.dropout, self.scale, random)
 

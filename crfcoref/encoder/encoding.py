@@ -18,6 +18,7 @@ from crfcoref.encoder.windows import WINDOW, Window, spans_of_windows
 # All pairs' attention would take 70 kB a token. Most of it is close to 0, so the strongest is kept.
 _PRONOUN_PARTNERS, _WORD_PARTNERS = 56, 12
 _PRONOUN_REACH = 24
+_NO_PAIR = np.iinfo(np.int64).max
 
 
 class Text(NamedTuple):
@@ -59,6 +60,14 @@ class Encoding:
         values[ours] = attention[places[0, ours]]
         return values.reshape(len(values), attention[0].size)
 
+    def ties(self, least: float) -> tuple[Ints, Ints]:
+        """Return the tokens and partners between which some head has at least this attention."""
+        _, keys, attention = self._arrays
+        kept = keys.searchsorted(_NO_PAIR)
+        strong = attention[:kept].max((1, 2), initial=0) >= 255 * least**0.5
+        tokens, offsets = np.divmod(keys[:kept][strong] + WINDOW, 4 * WINDOW)
+        return tokens, tokens + offsets - WINDOW
+
     @lazy
     def _arrays(self) -> _Arrays:
         from crfcoref.encoder.runner import runner_of
@@ -69,7 +78,7 @@ class Encoding:
             # Filled in place, since joining the windows' arrays would double a book's memory.
             arrays = arrays or _Arrays(
                 np.empty((len(self._quotas), encoded.vectors.shape[1]), np.int8),
-                np.full(self._quotas.sum() + 1, np.iinfo(np.int64).max),
+                np.full(self._quotas.sum() + 1, _NO_PAIR),
                 np.empty((self._quotas.sum() + 1, *encoded.attention.shape[1:]), np.uint8),
             )
             pairs = slice(done, done := done + len(encoded.tokens))

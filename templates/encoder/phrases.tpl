@@ -1,5 +1,6 @@
 #include plain
 
+#! l2 = 4
 Uencoder1:%x[anaphor,vector]
 Uencoder2:%x[candidate,vector]
 Uattention1:%x[anaphor,attention]/%x[candidate,attention]

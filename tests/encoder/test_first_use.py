@@ -1,0 +1,130 @@
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+
+from crfcoref.encoder.encoder import GRAPH, Encoder
+from crfcoref.errors import InputError, ModelError
+from crfcoref.training.encoder import with_encoder
+
+runner_of = pytest.importorskip("crfcoref.encoder.runner").runner_of
+
+FETCH = """
+import sys, time
+from crfcoref.encoder.encoder import Encoder
+from crfcoref.errors import ModelError
+time.sleep = lambda seconds: None  # between the client's retries
+try:
+    print(Encoder.named("someone/tiny").digest)
+except ModelError as error:
+    sys.exit(str(error))
+"""
+
+
+class Hub(BaseHTTPRequestHandler):
+    """Serves a folder as Hugging Face serves a model."""
+
+    def do_HEAD(self):
+        if self.server.state == "down":
+            return b""
+        content = (self.server.folder / Path(self.path).name).read_bytes()
+        self.send_response(200)
+        self.send_header("X-Repo-Commit", "1" * 40)
+        self.send_header("ETag", hashlib.sha256(content).hexdigest())
+        self.send_header("Content-Length", len(content))
+        self.end_headers()
+        return content
+
+    def do_GET(self):
+        if "/resolve/" not in self.path:
+            self.send_error(404)
+        elif (content := self.do_HEAD()) and self.server.state == "up":
+            self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def fetch(tiny, tmp_path):
+    """Load an encoder by name in a new process, from a hub that is "up", "down" or "breaking"."""
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        own = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+        own |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path / "hub")}
+        own |= {"no_proxy": "127.0.0.1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+
+        def run(state):
+            server.state, server.folder = state, tiny
+            return subprocess.run([sys.executable, "-c", FETCH], env=own, capture_output=True, text=True)
+
+        yield run
+        server.shutdown()
+
+
+def test_first_use_explains_each_failure_and_later_use_is_offline(fetch, tiny):
+    assert "check the name and the network, or set CRFCOREF_ENCODER" in fetch("down").stderr
+    assert "broke off" in fetch("breaking").stderr
+    first, later = fetch("up"), fetch("down")
+    assert "downloading the encoder someone/tiny from Hugging Face (0 MB, once)" in first.stderr
+    assert first.stdout.strip() == Encoder.named(str(tiny)).digest
+    assert (later.stdout, later.stderr) == (first.stdout, "")
+
+
+def test_a_missing_extra_says_how_to_install_it(tiny, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(ModelError, match=r'pip install "\.\[accurate\]"'):
+        Encoder.named(str(tiny))
+
+
+def test_the_users_folder_stands_in_for_the_download(tiny, monkeypatch):
+    card = {"name": "someone/tiny", "digest": Encoder.named(str(tiny)).digest}
+    monkeypatch.setenv("CRFCOREF_ENCODER", str(tiny))
+    assert Encoder.of_card(card).card() == card
+    monkeypatch.setenv("CRFCOREF_ENCODER", str(tiny / "absent"))
+    with pytest.raises(ModelError, match="no folder"):
+        Encoder.of_card(card)
+
+
+def test_other_weights_in_the_same_folder_are_refused(tiny, checkpoint):
+    card = Encoder.named(str(tiny)).card()
+    checkpoint(tiny, seed=1)
+    with pytest.raises(ModelError, match="not the encoder that the model was trained with"):
+        Encoder.of_card(card)
+
+
+def test_a_base_model_cannot_change_its_encoder(model, checkpoint, tmp_path):
+    checkpoint(tmp_path / "other", seed=1)
+    with pytest.raises(InputError, match="--base en"):
+        with_encoder(model, str(tmp_path / "other"))
+
+
+@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_cut_or_missing_file_is_named_and_nothing_is_kept(tiny, cache, name):
+    (tiny / name).write_bytes((tiny / name).read_bytes()[:-20])
+    with pytest.raises(ModelError, match="damaged or incomplete"):
+        Encoder.named(str(tiny))
+    (tiny / name).unlink()
+    with pytest.raises(ModelError, match=f"has no {name}"):
+        Encoder.named(str(tiny))
+    assert not list(cache.glob("*/*"))
+
+
+def test_another_kind_of_model_is_refused(tiny):
+    config = json.loads((tiny / "config.json").read_text())
+    (tiny / "config.json").write_text(json.dumps(config | {"model_type": "gpt2"}))
+    with pytest.raises(ModelError, match=r"cannot run this gpt2 model.*roberta"):
+        Encoder.named(str(tiny))
+
+
+def test_a_damaged_prepared_copy_says_to_delete_it(tiny):
+    encoder = Encoder.named(str(tiny))
+    (encoder.folder / GRAPH).write_bytes(b"half")
+    with pytest.raises(ModelError, match="Delete the folder"):
+        runner_of(encoder)
