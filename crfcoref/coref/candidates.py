@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crfcoref.arrays import Array, Bools, Ints, changes, last_marked, pick, ranges
+from crfcoref.coref.attended import attended_phrases
 from crfcoref.coref.empty import CERTAIN
 from crfcoref.coref.mentions import Mentions
 
@@ -99,6 +100,7 @@ def phrase_candidates(mentions: Mentions) -> Candidates:
             pick(tokens.sense, mentions.noun) << 32,
         ),
         nearest(mentions, referring, phrase, _NEAR_PHRASE),
+        attended_phrases(mentions),
         nearest(mentions, referring, mentions.kind.among("name"), _BY_KEY),
     )
     return found[mentions.heads[found.anaphors] != mentions.heads[found.antecedents]]
