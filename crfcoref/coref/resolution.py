@@ -29,7 +29,7 @@ from crfcoref.model import Model
 
 # The probability of having any antecedent that a mention needs before it gets one.
 PHRASE_THRESHOLD = 0.45
-PRONOUN_THRESHOLD = 0.45
+PRONOUN_THRESHOLD = 0.35
 PARTICIPANT_THRESHOLD = 0.4
 
 

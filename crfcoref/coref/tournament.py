@@ -16,7 +16,7 @@ from crfcoref.crf.table import Table, anchor, block, column
 OUTCOMES = ("10", "01", "00")
 """The earlier candidate wins; the later one wins; neither is an antecedent."""
 EARLIER, LATER, NEITHER = range(3)
-_DOUBT = 0.15
+_DOUBT = 0.05
 """The weight of "00" in the knock-out. The pronoun is anaphoric, so a fair guess beats no answer."""
 
 

@@ -147,8 +147,10 @@ class Fold:
 def match_outcomes(matches: Matches, right: Bools) -> Array:
     """Return each match's label. `right` marks the rows of its pairs that corefer."""
     earlier, later = pick(right, matches.earlier), right[matches.later]
-    # Where both are right, the nearer wins: the later one, unless it comes after the pronoun.
-    later &= ~earlier | (matches.pairs.candidate[matches.later] < matches.pronoun)
+    # Where both are right, the likelier wins. Among equals, that is the later, unless it follows the pronoun.
+    lead = matches.standing[:, LATER] - matches.standing[:, EARLIER]
+    nearer = matches.pairs.candidate[matches.later] < matches.pronoun
+    later &= ~earlier | (lead > 0) | ((lead == 0) & nearer)
     return np.array(OUTCOMES)[np.select([later, earlier], [LATER, EARLIER], NEITHER)]
 
 
@@ -171,7 +173,7 @@ STAGES = {
     "candidates": Stage(ChainPairs, Fold.candidates, Method(50)),
     "anaphoricity": Stage(Pronouns, Fold.anaphoricity, Method(5)),
     "contenders": Stage(Contenders, Fold.contenders, Method(20)),
-    "tournament": Stage(Matches, Fold.tournament, Method(20)),
+    "tournament": Stage(Matches, Fold.tournament, Method(100)),
     "confidence": Stage(Results, Fold.confidence, Method(2, cross_validated=False)),
     "referents": Stage(Referents, Fold.referents, Method(2, cross_validated=False)),
     "participants": Stage(
