@@ -44,7 +44,7 @@ recipe_story() {
 }
 
 recipe_test() {
-    set_up test pytest hypothesis
+    set_up test pytest pytest-timeout hypothesis pandas scorch udapi
     "$PYTHON" -m pytest "$@"
 }
 

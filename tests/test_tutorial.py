@@ -18,5 +18,5 @@ def test_the_added_features_raise_the_score(tmp_path):
     assert done.returncode == 0, done.stderr
     first, second = map(float, re.findall(r"(?m)^antecedent +([\d.]+)$", done.stdout))
     assert second > first
-    assert '"the letter" at 17' in done.stdout and "[Udistance" in done.stdout
+    assert done.stdout.index('"folded" at 44') < done.stdout.index('" at 17')
     assert (tmp_path / "runs" / "groups" / "results.png").exists()

@@ -42,8 +42,10 @@ def weights_report(stage: str, heaviest: Heaviest) -> str:
 
 def pronoun_report(explanation: Explanation) -> str:
     pronoun, document = explanation.pronoun, explanation.document
-    before = document.text[max(pronoun.start - _CONTEXT, 0) : pronoun.start]
-    context = f"{before}[{pronoun.text}]{document.text[pronoun.end : pronoun.end + _CONTEXT]}"
+    start, end = max(pronoun.start - _CONTEXT, 0), pronoun.end + _CONTEXT
+    before = "…" * (start > 0) + document.text[start : pronoun.start]
+    after = document.text[pronoun.end : end] + "…" * (end < len(document.text))
+    context = f"{before}[{pronoun.text}]{after}"
     lines = [f"{_named(pronoun)} in {document.id or 'the text'}", f"  {shortened(context, _WIDTH + 10)}"]
     shown: list[Reason] = []
     for stage, found in explanation.stages.items():
