@@ -33,6 +33,10 @@ set_up() {
 
 crfcoref() { "$PYTHON" -m crfcoref "$@"; }
 
+need() {
+    [[ -d $1 ]] || { echo "error: $1 is missing. Set CRFCOREF_CORPORA: see docs/training.md." >&2 && exit 1; }
+}
+
 # step DIR ARGUMENT...: train into DIR, unless an interrupted run already has.
 step() { [[ -f $1/card.json ]] || crfcoref train "${@:2}" -o "$1"; }
 
@@ -54,15 +58,14 @@ recipe_sample() {
 }
 
 recipe_english() {
-    local work=$RUNS/english roberta=${CRFCOREF_ROBERTA:-}
-    if [[ ! -d $CRFCOREF_CORPORA/lexicons || ! -d $CRFCOREF_CORPORA/en ]]; then
-        echo "error: $CRFCOREF_CORPORA has no lexicons/ and en/. Set CRFCOREF_CORPORA: see docs/training.md." >&2
-        exit 1
-    fi
-    if [[ -n $roberta ]]; then
-        set_up ""
-    else
-        set_up "" huggingface_hub
+    local work=$RUNS/english roberta=${CRFCOREF_ROBERTA:-} masc=${CRFCOREF_MASC:-$CRFCOREF_CORPORA/en/masc_tagged}
+    for folder in lexicons en/gum en/ewt en/litbank en/gap; do
+        need "$CRFCOREF_CORPORA/$folder"
+    done
+    local texts=(--unlabelled @litbank-train --unlabelled @gap-development --unlabelled @ewt)
+    [[ -d $masc ]] || echo "warning: $masc is missing, so this model learns from less text than the shipped one." >&2
+    set_up accurate huggingface_hub onnx onnxruntime tokenizers
+    if [[ -z $roberta ]]; then
         echo "Fetching FacebookAI/roberta-base (500 MB, once), for word clusters" >&2
         roberta=$("$PYTHON" -c 'from huggingface_hub import snapshot_download as get
 print(get("FacebookAI/roberta-base", allow_patterns=["vocab.json", "model.safetensors"]))')
@@ -71,7 +74,11 @@ print(get("FacebookAI/roberta-base", allow_patterns=["vocab.json", "model.safete
     local extra=(--extra @litbank-train --extra @gap-development --folds "$work/folds")
     step "$work/lexicon" lexicon "$CRFCOREF_CORPORA/lexicons" --encoder "$roberta"
     step "$work/syntax" syntax @gum-train @ewt --base "$work/lexicon" --dev @gum-dev --folds "$work/folds"
-    step "$work/coref" coref @ontogum-train --base "$work/syntax" --dev @ontogum-dev "${extra[@]}"
+    if [[ -d $masc ]]; then
+        "$PYTHON" corpora/masc.py "$masc" "$work/masc"
+        texts+=(--unlabelled "$work/masc")
+    fi
+    step "$work/coref" coref @ontogum-train --base "$work/syntax" --dev @ontogum-dev "${extra[@]}" "${texts[@]}"
     step "$work/linkers" linkers @ontogum-train --base "$work/coref" "${extra[@]}"
     crfcoref train discourse @gum-train --extra @sample-connectives --base "$work/linkers" --dev @gum-dev \
         --folds "$work/folds" -o "${CRFCOREF_MODEL:-crfcoref/models/en}"

@@ -51,6 +51,13 @@ def train(
     borrow: Annotated[
         str | None, Option(metavar="MODEL", help="Take coreference stages from another language's model.")
     ] = None,
+    unlabelled: Annotated[
+        list[str] | None,
+        Option(metavar="CORPUS", help="Text for the teacher to label, as more data for coref."),
+    ] = None,
+    teacher: Annotated[
+        str | None, Option(metavar="MODEL", help="The model that labels it; by default LANG-accurate.")
+    ] = None,
     from_: From = None,
     text_field: TextField = "text",
     id_field: IdField = "id",
@@ -67,6 +74,10 @@ def train(
     logging.getLogger("crfcoref").setLevel(logging.WARNING if quiet else logging.INFO)
     options = ReadOptions(encoding, text_field, id_field, raw=raw)
     _check_folders(output, folds)
+    if teacher and not unlabelled:
+        raise InputError("--teacher needs text to label: add --unlabelled CORPUS.")
+    if stage in ("sequence", "lexicon"):
+        _refuse(stage, unlabelled=unlabelled)
     if stage == "sequence":
         _refuse(stage, base=base, extra=extra, folds=folds, encoder=encoder, borrow=borrow)
         about = _train_sequence(corpus, dev or [], templates, options, output)
@@ -77,6 +88,7 @@ def train(
         from crfcoref.training.borrowing import borrowing
         from crfcoref.training.encoder import with_encoder
         from crfcoref.training.stages import read_templates, stages_named
+        from crfcoref.training.teacher import labelled_by
         from crfcoref.training.train import train as train_model
 
         start = Model.load(base or ("crossdoc" if stage.startswith("crossdoc") else lang))
@@ -87,7 +99,10 @@ def train(
         if stage != "all":
             # A slip in a name or a template should not wait for the corpus to be read.
             read_templates(stages_named(stage), start.language.code, templates)
-        documents, held_out, partial = _read(options, (corpus, from_), (dev, from_), (extra, None))
+        corpora = ((corpus, from_), (dev, from_), (extra, None), (unlabelled, None))
+        documents, held_out, partial, texts = _read(options, *corpora)
+        if texts:
+            partial += labelled_by(Model.load(teacher or f"{start.language.code}-accurate"), texts)
         with stopping_at_once():
             model = train_model(
                 stage, documents, start, templates=templates, extra=partial, dev=held_out, folds=folds

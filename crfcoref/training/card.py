@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from crfcoref.coref.linkers import NAMES
 from crfcoref.document import Document
+from crfcoref.errors import InputError
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.manifest import read_manifest
 from crfcoref.model import Model
 from crfcoref.scoring import Scores
+from crfcoref.training.answers import is_model_labelled
 from crfcoref.training.corpora import bundled
 from crfcoref.training.evaluation import percentages
 from crfcoref.training.stages import GROUPS, groups_of
@@ -59,21 +62,30 @@ def record_scores(model: Model, scores: Mapping[str, Scores], dev: Sequence[Docu
 
 def origins(documents: Sequence[Document]) -> list[Entry]:
     """Return an entry for each corpus. A card is passed on with its model, so it holds no whole path."""
-    folders: dict[Path | None, list[Path | None]] = {}
+    folders: dict[tuple[Path | None, bool], list[Path | None]] = {}
     for document in documents:
         path = document.layout.source.path if isinstance(document.layout, Layout) else None
-        folders.setdefault(path and path.absolute().parent, []).append(path)
+        folders.setdefault((path and path.absolute().parent, is_model_labelled(document)), []).append(path)
     entries: dict[str, Entry] = {}
-    for folder, files in folders.items():
+    for (folder, modelled), files in folders.items():
         entry = _known(folder) if folder else {"name": "documents given in Python", "licence": _UNKNOWN}
         if folder and not entry:
             name = files[0].name if files[0] and len(set(files)) == 1 else folder.resolve().name
             entry = {"name": name, "licence": _UNKNOWN}
+        if modelled:
+            entry = entry | {"name": f"{entry['name']}, model-labelled"}
         entries.setdefault(entry["name"], entry | {"documents": 0})["documents"] += len(files)
     return list(entries.values())
 
 
 def _known(folder: Path) -> Entry:
+    if (stated := folder / ".source.json").is_file():
+        try:
+            return {"name": folder.name, "licence": _UNKNOWN} | json.loads(stated.read_bytes())
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                f'{stated}: expected a JSON object with "name", "source" and "licence".'
+            ) from error
     if folder.resolve() == (bundled("corpora") / "sample").resolve():
         return _SAMPLE
     for name, corpus in read_manifest().items():

@@ -100,6 +100,7 @@ def fit(
 ) -> Model:
     """Train the stages that have templates, into a copy of `base` and into `folds`."""
     documents = [document for document in documents if document.text.strip()]
+    card.origins([*documents, *extra])  # a faulty statement of a source should fail now, and not at the end
     checks.check_corpus(documents, base, list(templates))
     if "crossdoc" in groups_of(templates):
         model = crossdoc.train_linker(templates, documents, base)

@@ -11,7 +11,7 @@ from crfcoref import Tagger
 from crfcoref.document import Chain, Document, Mention
 from crfcoref.formats import write
 from crfcoref.model import Model
-from crfcoref.training.corpora import corpus_files, read_files
+from crfcoref.training.corpora import bundled, corpus_files, read_files
 from crfcoref.training.coverage import losses
 from crfcoref.training.folds import FOLDS, with_predicted_syntax
 from crfcoref.training.stages import stages_named
@@ -132,6 +132,20 @@ def test_folds_keep_held_out_stages_for_their_own_model_alone(tagger, tmp_path, 
     assert len(kept - {fingerprint(model["candidates"])}) == FOLDS
     assert load_folds(tagger.model, tmp_path)[0]["candidates"] is tagger.model["candidates"]
     assert "belong to another model: candidates" in caplog.text
+
+
+def test_a_teacher_s_labels_are_learned_from_and_credited(run):
+    Path("texts").mkdir()
+    Path("texts/story.txt").write_text((bundled("corpora") / "sample/story.txt").read_text())
+    Path("texts/.source.json").write_text('{"name": "stories", "licence": "CC0"}')
+    command = ("train", "candidates", "@sample-test", "-qo")
+    run(*command, "plain")
+    assert run(*command, "taught", "--unlabelled", "texts", "--teacher", "en").status == 0
+    plain, taught = Model.load("plain"), Model.load("taught")
+    assert len(taught["candidates"].index.keys) > len(plain["candidates"].index.keys)
+    assert ("stories, model-labelled", "CC0") in [
+        (one["name"], one["licence"]) for one in taught.about["sources"]
+    ]
 
 
 def test_a_linker_stands_for_its_stages():

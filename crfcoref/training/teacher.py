@@ -1,0 +1,35 @@
+"""More training data for the coreference stages: any text, with the chains that a better model finds in it."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crfcoref.document import Document
+from crfcoref.encoder.keeping import keeping_encodings
+from crfcoref.formats.layout import Layout
+from crfcoref.model import Model
+from crfcoref.tagger import Tagger
+from crfcoref.training.answers import is_model_labelled
+
+log = logging.getLogger(__name__)
+
+
+@keeping_encodings()
+def labelled_by(teacher: Model, documents: Sequence[Document]) -> list[Document]:
+    """Return those of the documents that have pronouns, model-labelled. Their own labels are not read."""
+    log.info("the teacher labels %s documents", f"{len(documents):,}")
+    texts = [Document(document.text, document.id, document.tokens) for document in documents]
+    labelled = Tagger(teacher, stages=["coref"]).pipe(texts)
+    return [
+        replace(found, layout=_origin(document))
+        for document, found in zip(documents, labelled, strict=True)
+        if is_model_labelled(found)
+    ]
+
+
+def _origin(document: Document) -> Layout | None:
+    """Where a document came from, without what its format says of its labels."""
+    layout = document.layout
+    return Layout(layout.source, layout.line) if isinstance(layout, Layout) else None
