@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations_with_replacement, count
+from itertools import chain, combinations_with_replacement, count
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -29,6 +29,7 @@ from crfcoref.lexicon import Lexicon
 
 NAME, NOUN, TERM = "name:", "noun:", "term:"
 """What precedes each kind of entry in the lexicon."""
+FAINT = 1e-4
 
 _PLAIN_WORD = re.compile(r"\w+|[,(]")
 _WORDS, _LETTERS = 10, 40
@@ -141,10 +142,10 @@ class Forms(Table):
 
     @lazy
     def variants(self) -> csr_array:
-        """[name, key]. Names that could be variants of each other share a key."""
-        short = {name.core for name in self.names if name.is_acronym or name.is_han or len(name.core) <= 5}
-        ends = set(map(_ends, self.names))
-        keys = _keyed(_variant_keys(name, short, ends) for name in self.names)
+        """[name, key]. Possible variants share a key. One for a shorter form of the name is FAINT."""
+        known: set[object] = {key for name in self.names for key in (name.core, _ends(name))}
+        keys = _keyed(chain(map(_own_keys, self.names), (_shortenings(name, known) for name in self.names)))
+        keys = keys[: self.size].sign() + FAINT * keys[self.size :].sign()
         return keys[:, np.bincount(keys.indices, minlength=keys.shape[1]) > 1]
 
     def relations(self, left: Ints, right: Ints) -> Labels:
@@ -171,23 +172,27 @@ def _ends(name: Name) -> frozenset[str]:
     return frozenset((pieces[0], pieces[-1]))
 
 
-def _variant_keys(name: Name, short_forms: set[str], ends: set[frozenset[str]]) -> Iterator[object]:
-    """`short_forms` and `ends` are the corpus's, so that no key joins names for a part that none is."""
+def _own_keys(name: Name) -> Iterator[object]:
     core, pieces = name.core, name.pieces
-    parts = map(frozenset, combinations_with_replacement(pieces[:_WORDS] + pieces[_WORDS:][-1:], 2))
-    yield from (part for part in parts if part in ends)
-    yield from sorted({core, *name.acronyms} & short_forms)
+    yield from (core, _ends(name))
     if len(pieces) > 1:
         yield pieces[0][0], pieces[-1]
-    if name.is_han:
-        yield from (core[0] + last for last in core[2:8] if core[0] + last in short_forms)
-    elif len(pieces) == 1:
-        yield from (clipped for length in range(2, 6) if (clipped := core[:length]) in short_forms)
     if len(core) > 4:
         # Two names that are one edit apart become equal when each loses a letter, or one does.
         yield from (core[:at] + core[at + 1 :] for at in range(min(len(core), _LETTERS)))
-        yield core
         yield "sound", name.sound or core
+
+
+def _shortenings(name: Name, known: set[object]) -> Iterator[object]:
+    """Yield the keys of the `known` names that this one could be shortened to."""
+    core, pieces = name.core, name.pieces
+    parts = combinations_with_replacement(pieces[:_WORDS] + pieces[_WORDS:][-1:], 2)
+    keys = [*map(frozenset, parts), *sorted(name.acronyms)]
+    if name.is_han:
+        keys += [core[0] + last for last in core[2:8]]
+    elif len(pieces) == 1:
+        keys += [core[:length] for length in range(2, 6)]
+    return filter(known.__contains__, keys)
 
 
 def _head(name: Name) -> str:

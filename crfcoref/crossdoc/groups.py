@@ -9,9 +9,9 @@ from crfcoref.arrays import Array, Bools, Floats, Ints, best_in_groups, bucket
 from crfcoref.crf.labels import Labels, codes
 from crfcoref.crf.table import Table, anchor, column, lazy
 from crfcoref.crossdoc.blocking import candidate_pairs
-from crfcoref.crossdoc.forms import TERM, Forms
+from crfcoref.crossdoc.forms import FAINT, TERM, Forms
 from crfcoref.crossdoc.references import TYPES, References
-from crfcoref.crossdoc.vectors import indicators, rows_of, strongest, unit, with_values
+from crfcoref.crossdoc.vectors import dots, indicators, rows_of, strongest, unit, with_values
 from crfcoref.lexicon import Lexicon
 
 _PRIOR_DOCUMENTS = 100
@@ -170,14 +170,24 @@ class Groups(Table):
     def candidates(self, *, variants: bool) -> tuple[Ints, Ints]:
         """Return the pairs of groups to score: those of one name, and if asked those of related names."""
         evidence, forms = self.evidence, self.forms
-        keys = [self.identities, self.aliases @ forms.variants] if variants else [forms.identities[self.name]]
+        keys = (
+            [self.identities.sign(), self.aliases.sign() @ forms.variants]
+            if variants
+            else [forms.identities[self.name]]
+        )
         if evidence.every_mention:
             keys += [self.aliases @ forms.senses, self.aliases @ forms.pieces]
             keys += [self.members @ nearby for nearby in self._passages()]
         keywords = evidence.keywords(self.topics, 3)
         orders = [np.lexsort((keywords[at - 1], keywords[at])).argsort() for at in range(len(keywords))]
         orders.append(np.lexsort((self.type.ids, forms.core[self.name])).argsort())
-        return candidate_pairs(csr_array(hstack(keys, format="csr")), self.sizes, orders)
+        blocks = csr_array(hstack(keys, format="csr"))
+        left, right = candidate_pairs(blocks, self.sizes, orders)
+        if not variants or evidence.every_mention:
+            return left, right
+        # "Ann Lee" and "Tom Lee" are both in the block of "Lee", but need no comparing.
+        related = dots(blocks, left, right) > FAINT / 2
+        return left[related], right[related]
 
     def _passages(self) -> list[csr_array]:
         """Keys for overlapping runs of references in a document."""
