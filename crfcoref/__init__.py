@@ -1,9 +1,22 @@
 """Pronoun resolution, coreference and discourse parsing with template-driven CRFs."""
 
+from typing import TYPE_CHECKING
+
 from crfcoref.coref.cast import Character
 from crfcoref.document import Document
 from crfcoref.errors import CrfcorefError
-from crfcoref.linker import Linker
 from crfcoref.tagger import Tagger
 
+if TYPE_CHECKING:
+    from crfcoref.linker import Linker
+
 __all__ = ["Character", "CrfcorefError", "Document", "Linker", "Tagger"]
+
+
+def __getattr__(name: str) -> type:
+    """Import `Linker` on first use, so that tagging starts sooner."""
+    if name != "Linker":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from crfcoref.linker import Linker
+
+    return Linker

@@ -92,6 +92,12 @@ def is_among(values: Ints, known: Ints) -> Bools:
     return known.take(known.searchsorted(values), mode="clip") == values if len(known) else values != values
 
 
+def distinct(values: Ints) -> Ints:
+    """Return the values sorted, each once. A plain `np.unique` is slower, and imports masked arrays."""
+    values = np.sort(values)
+    return values[changes(values)]
+
+
 def sums_by(groups: Ints, values: Array, size: int = 0) -> Floats:
     """Return the sum of each group's values, for at least `size` groups."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)

@@ -92,3 +92,5 @@ def main() -> None:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
     except MemoryError:
         _fail("out of memory")
+    finally:
+        gc.freeze()  # or Python would search all modules for cycles as it exits

@@ -11,6 +11,7 @@ from crfcoref.arrays import (
     bucket,
     changes,
     counts_before,
+    distinct,
     last_marked,
     next_marked,
     pick,
@@ -201,7 +202,7 @@ class ChainPairs(Pairs):
         """The chain's third-person pronouns before the anaphor: those of its family, and the others."""
         mentions = self.mentions
         family, like = mentions.pronoun.codes, np.zeros(self.size, np.int64)
-        for value in np.unique(family[mentions.is_third]):
+        for value in distinct(family[mentions.is_third]):
             like += self._so_far(family == value) * (family[self.anaphor] == value)
         return like, self._so_far(mentions.is_third) - like
 

@@ -24,18 +24,19 @@ class Crf:
         templates: Templates,
         labels: Sequence[str],
         index: KeyIndex,
-        weights: Floats,
+        weights: Floats | None,
         transitions: Floats | None = None,
     ) -> None:
-        """`weights` is [key, label] and `transitions` is [from, to]."""
+        """`weights` is [key, label] and `transitions` is [from, to]. None stands for zeros."""
         self.templates = templates
         self.labels = tuple(labels)
         self.index = index
         # Row 0 is for unknown keys. numpy copies short rows fastest when their width is a power of two.
         width = 1 << (len(labels) - 1).bit_length() if len(labels) < 8 else len(labels)
-        self._padded = np.zeros((len(weights) + 1, width), np.float32)
+        self._padded = np.zeros((len(index.keys) + 1, width), np.float32)
         self.weights = self._padded[:, : len(labels)]
-        self.weights[1:] = weights
+        if weights is not None:
+            self.weights[1:] = weights
         self.transitions = np.zeros((len(labels), len(labels)), np.float32)
         if transitions is not None:
             self.transitions[:] = transitions

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, changes, pick, ranges
+from crfcoref.arrays import Bools, Ints, changes, distinct, pick, ranges
 from crfcoref.document import Span
 from crfcoref.syntax.batch import Segments
 
@@ -34,7 +34,7 @@ class Parts:
         """`spans` are by text and then by relation."""
         owners = np.arange(sum(map(len, spans))).repeat([len(owned) for text in spans for owned in text])
         part, rows = ranges(*segments.rows_of([[span for owned in text for span in owned] for text in spans]))
-        return cls.of_rows(*np.divmod(np.unique(owners[part] << _TOKEN_BITS | rows), 1 << _TOKEN_BITS))
+        return cls.of_rows(*np.divmod(distinct(owners[part] << _TOKEN_BITS | rows), 1 << _TOKEN_BITS))
 
     def rows(self) -> tuple[Ints, Ints]:
         """Return every token of every run, after its owner."""

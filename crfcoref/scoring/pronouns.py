@@ -39,7 +39,7 @@ def judged_pronouns(key: Document) -> list[Offsets]:
     return list(zip(tokens.starts[found].tolist(), tokens.ends[found].tolist(), strict=True))
 
 
-class _KeyEntities:
+class KeyEntities:
     """Entities are known by their chains' numbers."""
 
     def __init__(self, key: Document) -> None:
@@ -94,7 +94,7 @@ def _links(chains: Iterable[Chain], wanted: set[Offsets], pronouns: frozenset[st
 def count_pronouns(key: Document, response: Iterable[Chain]) -> Counts:
     if not (pronouns := judged_pronouns(key)):
         return {}
-    entities = _KeyEntities(key)
+    entities = KeyEntities(key)
     links = _links(response, set(pronouns), entities.pronouns)
     judgements = []
     linked = named = offered = right_names = 0
