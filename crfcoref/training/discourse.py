@@ -9,13 +9,14 @@ from functools import partial
 
 import numpy as np
 
-from crfcoref.arrays import Ints
+from crfcoref.arrays import Ints, logit
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.crfsuite import Regime, train_crf
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.ranking import train_ranker
 from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
+from crfcoref.crf.tuning import read_settings
 from crfcoref.discourse.arguments import Arg1, Arg2, Argument, reads_words
 from crfcoref.discourse.connectives import Connectives, connective_labels
 from crfcoref.discourse.gold import Gold, explicit
@@ -98,7 +99,12 @@ def train_connective(gold: Gold, templates: Templates) -> Crf:
     # Most features occur only on words that never open a connective. They teach nothing, and slow training.
     doubtful = np.isin(tokens.lower, tokens.lower[gold.connectives.start]) | ~labels.among("O")
     numbers = examples.numbers * np.isin(examples.numbers, examples.numbers[doubtful])
-    return train_crf(replace(examples, numbers=numbers), labels.tolist(), REGIMES["connective"])
+    crf = train_crf(replace(examples, numbers=numbers), labels.tolist(), REGIMES["connective"])
+    if threshold := read_settings(templates.text).get("threshold"):
+        # Opening a connective gains what lets one of that probability win.
+        outside = np.array(crf.labels) == "O"
+        crf.transitions[np.ix_(outside, ~outside)] -= logit(np.array(threshold))
+    return crf
 
 
 def train_sense(gold: Gold, templates: Templates) -> Crf:
