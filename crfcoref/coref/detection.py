@@ -23,7 +23,7 @@ _REACH_BEFORE, _REACH_AFTER = 3, 10  # how far past the tree's own edge a bounda
 
 def possible_mentions(voices: Voices, cast: Sequence[Character] = ()) -> Mentions:
     """Return every noun phrase, pronoun, coordination and main verb."""
-    phrases = Phrases(voices.tokens)
+    phrases = Phrases(voices.tokens, cast)
     single = phrases.is_head | phrases.is_event
     places = np.stack([single, phrases.is_head & (phrases.conjunct >= 0)], 1).ravel().nonzero()[0]
     return Mentions(phrases, voices, places // 2, places % 2 == 1, cast=cast)
@@ -44,7 +44,7 @@ def heads_of_spans(phrases: Phrases, starts: Ints, stops: Ints) -> tuple[Ints, B
 
 def given_mentions(voices: Voices, starts: Ints, stops: Ints, cast: Sequence[Character]) -> Mentions:
     """Return the table of the given spans of tokens."""
-    phrases = Phrases(voices.tokens)
+    phrases = Phrases(voices.tokens, cast)
     starts, stops = np.unique(np.stack([starts, stops])[:, stops > starts], axis=1)
     heads, coordinated = heads_of_spans(phrases, starts, stops)
     order = np.lexsort((stops - starts, heads))

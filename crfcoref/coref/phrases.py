@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from crfcoref.arrays import Bools, Ints, best_in_groups, counts_before, last_marked, next_marked, pick, ranges
+from crfcoref.coref.cast import Character
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import lazy
 from crfcoref.languages.language import PronounForm
@@ -20,8 +23,9 @@ _ARGUMENTS = ("nsubj", "obj", "iobj", "obl", "nmod", "root", "conj", "appos", "d
 class Phrases:
     """Arrays over tokens. Most are meaningful only for a token that heads a phrase."""
 
-    def __init__(self, tokens: Parsed) -> None:
+    def __init__(self, tokens: Parsed, cast: Sequence[Character] = ()) -> None:
         self.tokens = tokens
+        self._names = [name.lower() for character in cast for name in (character.name, *character.aliases)]
         self.rows = np.arange(tokens.size)
 
     def pronoun_field(self, field: str) -> Labels:
@@ -70,6 +74,11 @@ class Phrases:
     def is_proper(self) -> Bools:
         tokens = self.tokens
         proper = tokens.category.among("PROPN") & ~tokens.word_class.among("endearment")
+        if self._names:
+            # The tagger takes "Sparrow smiled" to be about a bird.
+            proper |= (
+                tokens.spelled(*self._names) & tokens.category.among("NOUN") & ~tokens.casing.among("lower")
+            )
         if "entities_are_names" in tokens.language.traits:
             proper = proper | ((tokens.entity >= 0) & tokens.category.among("NOUN"))
         return (proper | self.is_postposed_title) & ~self.is_pronoun

@@ -39,6 +39,11 @@ def test_a_cast_joins_aliases_and_sets_genders(chains):
     assert chains(text, cast=cast) == [["Robin", "Birdie"], ["Alex", "He"]]
 
 
+def test_an_alias_that_is_also_a_common_noun_is_a_name(chains):
+    cast = [Character("Robin", ["Sparrow"])]
+    assert chains("Robin came in. Sparrow smiled.", cast=cast) == [["Robin", "Sparrow"]]
+
+
 def test_a_cast_file_that_gives_one_name_to_two_people_is_refused(tmp_path):
     path = tmp_path / "cast.json"
     path.write_text('[{"name": "Ann"}, {"name": "Anne", "aliases": ["Ann"]}]')
