@@ -36,8 +36,8 @@ def read_settings(text: str, source: object = "templates") -> dict[str, Any]:
             name, value = match[1], float(match[2])
             if name in _COUNTS and not (value >= 1 and value.is_integer()):
                 raise TemplateError(f"{source}:{number}: {name} must be a whole number from 1.")
-            if name == "dropout" and value >= 1:
-                raise TemplateError(f"{source}:{number}: dropout must be below 1.")
+            if name in ("dropout", "threshold") and value >= 1:
+                raise TemplateError(f"{source}:{number}: {name} must be below 1.")
             settings[name] = int(value) if name in _COUNTS else value
     return settings
 
