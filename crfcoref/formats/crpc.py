@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from crfcoref.document import Document
 from crfcoref.formats import disrpt
+from crfcoref.formats.arguments import without_connective
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.source import Source
 
@@ -14,4 +15,5 @@ main_files = disrpt.main_files
 
 def read(source: Source) -> Iterator[Document]:
     for document in disrpt.read(source):
-        yield Layout(source).attach(Document(document.text, document.id, relations=document.relations))
+        relations = [without_connective(relation, document) for relation in document.relations]
+        yield Layout(source).attach(Document(document.text, document.id, relations=relations))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from crfcoref.document import Document
 from crfcoref.formats import pdtb
+from crfcoref.formats.arguments import without_connective
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.source import Source
 from crfcoref.formats.unspacing import unspaced
@@ -18,4 +19,5 @@ main_files = pdtb.main_files
 
 def read(source: Source) -> Iterator[Document]:
     for document in pdtb.read(source):
+        document.relations = [without_connective(relation, document) for relation in document.relations]
         yield Layout(source).attach(unspaced(document, _SPACE))

@@ -11,7 +11,15 @@ from typing import NamedTuple
 from crfcoref.errors import InputError, suggestion
 from crfcoref.languages.site import Placed, Site
 
-TABLES = ("pronouns.txt", "tags.txt", "words.txt", "contractions.txt", "characters.txt", "traits.txt")
+TABLES = (
+    "pronouns.txt",
+    "tags.txt",
+    "words.txt",
+    "contractions.txt",
+    "characters.txt",
+    "traits.txt",
+    "pairs.txt",
+)
 TRAITS = ("entities_are_names", "appositions_are_mentions", "surname_first", "rules_link_phrases")
 
 LETTER = r"(?:[^\W\d_]+[\u0300-\u036f\xad]*)"
@@ -57,6 +65,7 @@ class Language:
         self._tags = {tag: (category, number) for tag, category, number in self._rows("tags.txt", 3)}
         self.word_classes = {word: name for name, *words in self._rows("words.txt") for word in words}
         self.contractions = {word: tuple(parts) for word, *parts in self._rows("contractions.txt") if parts}
+        self.pairs = {(first, last) for first, *lasts in self._rows("pairs.txt") for last in lasts}
         self.traits = {trait for row in self._rows("traits.txt") for trait in row}
         for trait in sorted(self.traits - set(TRAITS)):
             raise InputError(f'traits.txt: no trait named "{trait}".{suggestion(trait, TRAITS)}')

@@ -1,4 +1,5 @@
 # One row a token.
+#! threshold = 0.33
 #! l2 = 0.5
 #! iterations = 60
 # The word and its neighbours.
