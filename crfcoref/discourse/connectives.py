@@ -13,6 +13,7 @@ from crfcoref.crf.decoding import softmax
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.spans import Codec, Grammar, Spans
 from crfcoref.crf.table import Table, anchor, column, lazy
+from crfcoref.discourse.paired import join_listed_pairs
 from crfcoref.discourse.parts import Parts
 from crfcoref.discourse.pieces import Pieces
 from crfcoref.discourse.tokens import Clausal
@@ -130,6 +131,8 @@ def find_connectives(tokens: Clausal, crf: Crf) -> Connectives:
     whole = _CODEC.decode(labels.renamed("O" if name in _SPLIT else name for name in labels.names))
     firsts = pick(whole.starts, whole.owners(tokens.size), -1)
     _pair_split_parts(labels, tokens, firsts)
+    if tokens.language.pairs:
+        join_listed_pairs(tokens, firsts)
     rows = (firsts >= 0).nonzero()[0]
     rows = rows[firsts[rows].argsort(kind="stable")]
     return Connectives(tokens, Parts.of_rows(changes(firsts[rows]).cumsum() - 1, rows))
