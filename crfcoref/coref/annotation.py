@@ -14,7 +14,7 @@ from crfcoref.coref.descriptions import SCHEME, with_descriptions
 from crfcoref.coref.extents import Extents
 from crfcoref.coref.resolution import Resolution
 from crfcoref.coref.rewriting import rewrites, spelled_out
-from crfcoref.coref.split import split_antecedents
+from crfcoref.coref.split import SPLIT_CONFIDENCE, split_antecedents
 from crfcoref.document import Alternative, Chain, Document, Mention, Pronoun, Quotation, Replacement, Span
 
 _TYPES = {"group": "organization", "name": None, "-": None}
@@ -141,7 +141,8 @@ class Annotation:
             pronouns[place].alternatives.append(alternative)
         for row, parts in split_antecedents(outcome.chains).items():
             pronoun = pronouns[rows.searchsorted(row)]
-            pronoun.anaphoric, pronoun.antecedents = True, list(map(Span, *self.extents.of(np.array(parts))))
+            pronoun.anaphoric, pronoun.confidence = True, SPLIT_CONFIDENCE
+            pronoun.antecedents = list(map(Span, *self.extents.of(np.array(parts))))
 
     def _add_quotations(self, documents: Sequence[Document]) -> None:
         spans, speakers = self.work.voices.quotations, self.work.speakers.of_quotation

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Floats, Ints
+from crfcoref.arrays import Bools, Floats, Ints, sums_by
 from crfcoref.coref.candidates import Candidates, phrase_candidates, pronoun_candidates
 from crfcoref.coref.cast import Character
 from crfcoref.coref.chains import ChainPairs, Chains
@@ -130,9 +130,11 @@ class Resolution:
 
     @lazy
     def result_confidence(self) -> Floats:
-        anaphors = self.contenders.anaphor[self.results.pair]
+        """Several candidates may be right. The runners-up share no more than the winner leaves."""
+        anaphors, won = self.contenders.anaphor[self.results.pair], self.results.won
         confidence = self.model["confidence"].probability(self.results, "right")
-        return confidence / np.maximum(np.bincount(anaphors, confidence), 1)[anaphors]
+        taken, wanted = (sums_by(anaphors, confidence * side)[anaphors] for side in (won, ~won))
+        return np.where(won, confidence, confidence * np.minimum((1 - taken) / (wanted + 1e-9), 1))
 
     @lazy
     def confidence(self) -> Floats:

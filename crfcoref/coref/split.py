@@ -8,6 +8,8 @@ from crfcoref.arrays import Ints
 from crfcoref.coref.candidates import nearest
 from crfcoref.coref.chains import Chains
 
+SPLIT_CONFIDENCE = 0.5
+"""The corpora have too few cases to learn from."""
 _LOOK_BACK = 6
 
 
