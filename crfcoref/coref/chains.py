@@ -70,6 +70,12 @@ class Chains:
         return np.bincount(self.of[marks], minlength=self.mentions.size)
 
     @lazy
+    def runs(self) -> Chains:
+        """The parts of the chains in which pronouns are linked to pronouns."""
+        pronoun = self.mentions.is_anaphor
+        return Chains(self.mentions, np.where(pronoun & pick(pronoun, self.links), self.links, -1))
+
+    @lazy
     def referents(self) -> Ints:
         """The last noun phrase of each mention's chain up to it; failing that, the chain's root."""
         found = np.empty(self.mentions.size, np.int64)

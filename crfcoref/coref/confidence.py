@@ -6,12 +6,23 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Floats, Ints, bucket, logit, pick
+from crfcoref.arrays import Bools, Floats, Ints, bucket, logit, pick, sums_by
 from crfcoref.coref.chains import ChainPairs, Chains
 from crfcoref.coref.contenders import Contenders
 from crfcoref.coref.mentions import Mentions
 from crfcoref.coref.tournament import Entrants
 from crfcoref.crf.table import Table, anchor, block, column
+
+
+def doubtful_runs(chains: Chains, referent_confidence: Floats, threshold: float) -> Ints:
+    """Return the first pronouns of the runs that are better left without their noun phrase.
+
+    One wrong link from a run's first pronoun gives every pronoun in it the wrong name.
+    """
+    mentions, runs = chains.mentions, chains.runs
+    sizes = runs.totals(mentions.is_third)
+    doubtful = sums_by(runs.of, referent_confidence, mentions.size) < threshold * sizes
+    return (doubtful & (sizes > 1) & pick(mentions.is_phrase, chains.links)).nonzero()[0]
 
 
 class Results(Table):

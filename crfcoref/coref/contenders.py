@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Floats, Ints, best_in_groups, bucket, changes, logit, pick, rank_in_run, sums_by
+from crfcoref.arrays import Floats, Ints, best_in_groups, bucket, changes, logit, rank_in_run, sums_by
 from crfcoref.coref.chains import ChainPairs, Chains
 from crfcoref.coref.mentions import Mentions
 from crfcoref.coref.ranking import Ranking
@@ -81,9 +81,7 @@ class Contenders(ChainPairs):
     @block
     def run_vote(self) -> Floats:
         """The mean of that over the pronoun's run: those that the first pass links through pronouns."""
-        mentions, links = self.mentions, self.chains.links
-        onward = mentions.is_anaphor & pick(mentions.is_anaphor, links)
-        run = Chains(mentions, np.where(onward, links, -1))
+        mentions, run = self.mentions, self.chains.runs
         _, group = np.unique(run.of[self.anaphor] * mentions.size + self.chain, return_inverse=True)
         return np.bincount(group, self._direct)[group] / run.sizes[run.of[self.anaphor]]
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Floats, Ints, sums_by
+from crfcoref.arrays import Bools, Floats, Ints, is_among, sums_by
 from crfcoref.coref.candidates import Candidates, phrase_candidates, pronoun_candidates
 from crfcoref.coref.cast import Character
 from crfcoref.coref.chains import ChainPairs, Chains
-from crfcoref.coref.confidence import Referents, Results
+from crfcoref.coref.confidence import Referents, Results, doubtful_runs
 from crfcoref.coref.contenders import Contenders, Pronouns
 from crfcoref.coref.detection import find_mentions, given_mentions, possible_mentions
 from crfcoref.coref.empty import CERTAIN
@@ -59,6 +59,9 @@ class Resolution:
         """`given` are the starts and stops of the mentions to link, in place of those that it would find."""
         self.voices, self.model, self.cast, self._given = voices, model, cast, given
 
+    def _threshold(self, stage: str, default: float) -> float:
+        return read_settings(self.model[stage].templates.text).get("threshold", default)
+
     @lazy
     def possible(self) -> Mentions:
         return possible_mentions(self.voices, self.cast)
@@ -79,8 +82,7 @@ class Resolution:
 
             return sieved_phrases(self)
         ranking = Ranking.of(self.phrase_pairs(), self.model["phrases"])
-        settings = read_settings(self.model["phrases"].templates.text)
-        best = ranking.best(settings.get("threshold", PHRASE_THRESHOLD))
+        best = ranking.best(self._threshold("phrases", PHRASE_THRESHOLD))
         surest_first = best[np.argsort(-ranking.probabilities[best], kind="stable")]
         return link_phrases(self.mentions, ranking.candidates[surest_first])
 
@@ -151,14 +153,29 @@ class Resolution:
     def referents(self) -> Referents:
         return Referents(self.pronoun_chains, self.confidence, self.contenders)
 
+    @lazy
+    def referent_confidence(self) -> Floats:
+        referents, confidence = self.referents(), np.zeros(self.mentions.size)
+        confidence[referents.pronoun] = self.model["referents"].probability(referents, "right")
+        return confidence
+
+    @lazy
+    def unnamed(self) -> Ints:
+        """The pronouns whose winners are withdrawn, as too unlikely to be the right noun phrase."""
+        return doubtful_runs(self.pronoun_chains, self.referent_confidence, self._threshold("referents", 0))
+
+    @lazy
+    def third_person_chains(self) -> Chains:
+        return self.pronoun_chains.linked(self.unnamed, np.full_like(self.unnamed, -1))
+
     def participant_pairs(self) -> ParticipantPairs:
-        chains = self.pronoun_chains.linked(*self.speakers.first_person_links())
+        chains = self.third_person_chains.linked(*self.speakers.first_person_links())
         return ParticipantPairs(chains, participant_candidates(self.speakers), self.speakers)
 
     @lazy
     def chains(self) -> Chains:
         if not self.mentions.is_participant.any():
-            return self.pronoun_chains
+            return self.third_person_chains
         pairs = self.participant_pairs()
         best = pairs.candidates[Ranking.of(pairs, self.model["participants"]).best(PARTICIPANT_THRESHOLD)]
         return pairs.chains.linked(best.anaphors, best.antecedents)
@@ -170,10 +187,9 @@ class Resolution:
         return np.full(self.mentions.size, bool(self._given))
 
     def outcome(self) -> Outcome:
-        referents, referent_confidence = self.referents(), np.zeros(self.mentions.size)
-        referent_confidence[referents.pronoun] = self.model["referents"].probability(referents, "right")
-        lost = ~self.results.won
-        runners_up = self.contenders.candidates[self.results.pair[lost]]
+        played, confidence = self.contenders.candidates[self.results.pair], self.confidence.copy()
+        confidence[self.unnamed] = 1 - self.anaphoricity[self.unnamed]
+        lost = ~self.results.won | is_among(played.anaphors, self.unnamed)
         return Outcome(
-            self.chains, self.confidence, referent_confidence, runners_up, self.result_confidence[lost]
+            self.chains, confidence, self.referent_confidence, played[lost], self.result_confidence[lost]
         )

@@ -30,13 +30,13 @@ class OpenTournament(Resolution):
         return self.entrants.knock_out(self.model["twins"])
 
     @lazy
-    def pronoun_chains(self) -> Chains:
+    def third_person_chains(self) -> Chains:
         won = self.entrants.pairs.candidates[self.winners]
         return self.phrase_chains.linked(won.anaphors, won.antecedents)
 
     def outcome(self) -> Outcome:
         """A knock-out ranks nobody, so each winner meets all entrants from other chains again."""
-        entrants, pairs, chain = self.entrants, self.entrants.pairs, self.pronoun_chains.of
+        entrants, pairs, chain = self.entrants, self.entrants.pairs, self.third_person_chains.of
         winner = np.full(self.mentions.size, -1)
         winner[pairs.anaphor[self.winners]] = self.winners
         rows = entrants.rows[winner[pairs.anaphor[entrants.rows]] >= 0]
