@@ -118,7 +118,7 @@ def check_templates(templates: Templates, stage: str) -> None:
         raise TemplateError(
             f"{error}\nList this stage's columns with: crfcoref explain --columns {stage}"
         ) from None
-    if "threshold" in read_settings(templates.text) and stage not in ("phrases", "connective"):
-        raise TemplateError(f'{stage} takes no "threshold". Only phrases and connective do.')
+    if "threshold" in read_settings(templates.text) and stage not in ("phrases", "referents", "connective"):
+        raise TemplateError(f'{stage} takes no "threshold". Only phrases, referents and connective do.')
     if stage == "parser" and read_settings(templates.text) and not features.projected:
         raise TemplateError('parser learns from its own mistakes, and takes no settings such as "l2".')
