@@ -157,9 +157,9 @@ def _open_candidates(mentions: Mentions) -> list[tuple[Ints, Ints]]:
         )
         fitting &= (gender != 3 - own_gender) | (loose & mentions.is_phrase)
         anaphors = mentions.is_open & (number.ids == own_number) & (gender == own_gender)
-        parts += _near_and_ahead(
-            mentions, anaphors, fitting & mentions.is_third, fitting & mentions.is_phrase
-        )
+        # Through "lhe" or "seu", which show no gender, "ela" could end in a man's chain.
+        alike = mentions.is_third & ((gender == own_gender) | (own_gender == 0))
+        parts += _near_and_ahead(mentions, anaphors, fitting & alike, fitting & mentions.is_phrase)
     return parts
 
 

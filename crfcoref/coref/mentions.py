@@ -277,7 +277,9 @@ class Mentions(Table):
             | suffixed
             | listed.among("plural")
             | (tagged.among("plural") & self.is_phrase),
-            singular=listed.among("singular") | tagged.among("singular") | self.kind.among("event"),
+            singular=listed.among("singular")
+            | (tagged.among("singular") & ~self.is_open)  # "seu" has the number of the thing owned
+            | self.kind.among("event"),
         )
 
     @lazy
