@@ -11,6 +11,7 @@ from crfcoref.model import Model
 from crfcoref.training.corpora import bundled
 
 _INCLUDE = "#include plain"
+_LICENCES = {"FacebookAI/roberta-base": "MIT", "FacebookAI/xlm-roberta-base": "MIT"}
 
 
 def with_encoder(model: Model, name: str) -> Model:
@@ -21,7 +22,11 @@ def with_encoder(model: Model, name: str) -> Model:
             f"the base model's stages read {model.encoder.name}, and cannot read another encoder. "
             f"Start from a plain model: --base {model.language.code}"
         )
-    return replace(model, encoder=encoder)
+    if model.encoder:
+        return replace(model, encoder=encoder)
+    credit = {"name": "encoder", "source": encoder.name, "licence": _LICENCES.get(name, "not known")}
+    sources = [*model.about.get("sources", []), credit | {"stages": ["encoder"]}]
+    return replace(model, encoder=encoder, about=model.about | {"sources": sources})
 
 
 def reading_encoder(stage: str, plain: Templates) -> Templates:

@@ -9,6 +9,7 @@ from crfcoref.crf.crf import Crf
 from crfcoref.crf.descent import Classes, descend
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.templates import Templates
+from crfcoref.errors import TrainingError
 from crfcoref.syntax.parser import MOVES, States
 from crfcoref.syntax.trees import Attached
 from crfcoref.syntax.words import Tagged
@@ -31,7 +32,7 @@ def _doubtful_states(treebank: Attached) -> tuple[States, Bools, Bools]:
         oracle.follow(states, moves)
         parser.advance(states, moves)
     if not seen:
-        return States(parser, 0), *np.zeros((2, 0, len(MOVES)), bool)
+        raise TrainingError("the corpus has no sentence of two words or more.")
     best, legal, *columns = map(np.concatenate, zip(*seen, strict=True))
     order, table = columns[names.index("s0")].argsort(kind="stable"), States(parser, len(best))
     for name, values in zip(names, columns, strict=True):

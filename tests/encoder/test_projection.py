@@ -85,7 +85,10 @@ def test_expected_transitions_are_those_of_all_paths():
 
 
 def test_a_macro_that_leads_nowhere_reads_zeros():
-    table, templates = Points(0, 3, np.array([3])), Templates.parse("U1:%x[0,gap]/%x[-1,gap]\nU2:%x[nowhere,vector]")
+    table, templates = (
+        Points(0, 3, np.array([3])),
+        Templates.parse("U1:%x[0,gap]/%x[-1,gap]\nU2:%x[nowhere,vector]"),
+    )
     ((gaps, nothing),) = Features(templates, Points).inputs(table, [slice(None)])
     assert gaps.values[gaps.places].tolist() == [[0] * 4, *np.diff(table.values, axis=0).tolist()]
     assert not nothing.values.any()

@@ -3,9 +3,17 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import pytest
+
 from crfcoref import Tagger
+from crfcoref.coref.candidates import phrase_candidates
+from crfcoref.coref.resolution import Resolution
+from crfcoref.coref.voices import Voices
 from crfcoref.crf.projection import ProjectedCrf
+from crfcoref.crf.store import load_crf
 from crfcoref.document import Document
+from crfcoref.model import SHIPPED, read_card
+from crfcoref.syntax.pipeline import parse, segment
 from crfcoref.training.corpora import bundled, corpus_files, read_files
 from crfcoref.training.evaluation import evaluate, percentages
 from crfcoref.training.stages import TABLES, check_templates, read_templates
@@ -51,3 +59,24 @@ def test_the_plain_model_imports_none_of_the_extra():
     )
     modules = json.loads(subprocess.check_output([sys.executable, "-c", script]))
     assert {"onnx", "onnxruntime", "tokenizers", "huggingface_hub", "torch"}.isdisjoint(modules)
+
+
+def test_the_encoder_adds_earlier_noun_phrases_as_candidates(model, monkeypatch):
+    def pairs(model):
+        found = phrase_candidates(
+            Resolution(Voices(parse(segment([Document(STORY)], model), model)), model).mentions
+        )
+        return set(zip(found.anaphors.tolist(), found.antecedents.tolist(), strict=True))
+
+    monkeypatch.setattr("crfcoref.coref.attended._LEAST_ATTENTION", 0)
+    plain, wider = pairs(replace(model, encoder=None)), pairs(model)
+    assert plain < wider and all(candidate < anaphor for anaphor, candidate in wider)
+
+
+@pytest.mark.parametrize("folder", sorted(SHIPPED.glob("*-accurate")), ids=lambda folder: folder.name)
+def test_a_shipped_model_is_small_credits_its_encoder_and_fits_the_columns(folder):
+    card = read_card(folder)
+    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 15e6
+    assert card["encoder"]["name"] in [entry.get("source") for entry in card["sources"]]
+    for stage in card["stages"]:
+        check_templates(load_crf(folder, stage).templates, stage)

@@ -1,0 +1,22 @@
+Ulex1:%x[0,text]
+Ulex2:%x[0,text]/%x[start-1,lower]
+Ulex3:%x[0,text]/%x[end+1,lower]
+Ulex4:%x[0,text]/%x[0,neighbour]
+Utag1:%x[0,text]/%x[start-1,tag]
+Utag2:%x[0,text]/%x[end+1,tag]
+Uplace1:%x[0,text]/%x[0,words_before]
+Usyn1:%x[0,text]/%x[host,tense]/%x[counterpart,tense]
+Usyn2:%x[0,text]/%x[host,deprel]/%x[host,predication]
+Usyn3:%x[0,text]/%x[host,lemma]
+Usyn4:%x[0,text]/%x[counterpart,lemma]
+Usyn5:%x[0,text]/%x[host.auxiliary,lower]
+Usyn6:%x[0,text]/%x[counterpart.auxiliary,lower]
+Usyn7:%x[0,text]/%x[host.adverb,lower]
+Usyn8:%x[0,text]/%x[host.subject,cue]
+Usyn9:%x[0,text]/%x[0,same_subject]/%x[0,same_verb]
+Uclass1:%x[0,text]/%x[host,verb_class]
+Uclass2:%x[0,text]/%x[counterpart,verb_class]
+
+#! units = 32
+#! epochs = 6
+Uencoder1:%x[start,vector]
