@@ -146,8 +146,9 @@ def pronoun_candidates(mentions: Mentions) -> Candidates:
 def _open_candidates(mentions: Mentions) -> list[tuple[Ints, Ints]]:
     """Pronouns that serve people and things alike agree with a noun's grammar, where they show any."""
     parts, number, gender = [], mentions.number, mentions.noun_gender
-    # A tagger is often wrong about a name, and the members of a group may be of any gender.
-    loose = (mentions.name >= 0) | mentions.nature.among("group", "person")
+    # The tagger only guesses the gender of a name that has no article.
+    guessed = mentions.kind.among("name") & (mentions.determiner < 0)
+    gender = np.where(guessed, mentions.names.likely_gender * mentions.nature.among("person"), gender)
     for own_number, own_gender in np.unique(
         np.stack([number.ids, gender], 1)[mentions.is_open], axis=0
     ).tolist():
@@ -155,7 +156,7 @@ def _open_candidates(mentions: Mentions) -> list[tuple[Ints, Ints]]:
         fitting = (
             (name == "-") | number.among(name, "-") | (mentions.nature.among("group") & (name == "plural"))
         )
-        fitting &= (gender != 3 - own_gender) | (loose & mentions.is_phrase)
+        fitting &= (gender != 3 - own_gender) | (mentions.nature.among("group") & (name == "plural"))
         anaphors = mentions.is_open & (number.ids == own_number) & (gender == own_gender)
         # Through "lhe" or "seu", which show no gender, "ela" could end in a man's chain.
         alike = mentions.is_third & ((gender == own_gender) | (own_gender == 0))

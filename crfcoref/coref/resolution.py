@@ -117,7 +117,11 @@ class Resolution:
     @lazy
     def entrants(self) -> Entrants:
         contenders = self.contenders
-        playing = (self.anaphoricity[contenders.anaphor] > PRONOUN_THRESHOLD).nonzero()[0]
+        likely = self.anaphoricity[contenders.anaphor] > PRONOUN_THRESHOLD
+        if (clitic := self.mentions.is_open & self.mentions.form.among("object")).any():
+            # In "ele deu-lhe", the two are never one person. The corpora are too small to teach that.
+            likely &= ~(clitic[contenders.anaphor] & contenders.chain_binding.among("own_subject"))
+        playing = likely.nonzero()[0]
         return Entrants(contenders, self.model["contenders"].rank(contenders, contenders.anaphor), playing)
 
     @lazy
