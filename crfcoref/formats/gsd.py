@@ -44,7 +44,8 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _document(blocks: list[Block], id: str, source: Source) -> Document:
-    sentences, tags, heads, deprels, lines = [], [], [], [], []
+    sentences, heads, deprels, lines = [], [], [], []
+    tags: list[str] = []
     for block in blocks:
         for row, line in zip(block.rows, block.lines, strict=True):
             if not row[ID].isdecimal() or source.integer(line, row[HEAD], "the head") > len(block.rows):

@@ -22,4 +22,6 @@ def read(source: Source) -> Iterator[Document]:
         for end in document.tokens.ends[document.tokens.sentence_starts[1:] - 1].tolist():
             text[end] = "\n"
         document.text = "".join(text)
+        # Most of its lone mentions are what is left of a chain whose projection failed.
+        document.chains = [chain for chain in document.chains if len(chain.mentions) > 1]
         yield SparseLayout(source).attach(unspaced(document, _SPACE))

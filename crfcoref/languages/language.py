@@ -19,6 +19,7 @@ TABLES = (
     "characters.txt",
     "traits.txt",
     "pairs.txt",
+    "unbound.txt",
 )
 TRAITS = ("entities_are_names", "appositions_are_mentions", "surname_first", "rules_link_phrases")
 
@@ -66,6 +67,7 @@ class Language:
         self.word_classes = {word: name for name, *words in self._rows("words.txt") for word in words}
         self.contractions = {word: tuple(parts) for word, *parts in self._rows("contractions.txt") if parts}
         self.pairs = {(first, last) for first, *lasts in self._rows("pairs.txt") for last in lasts}
+        self.unbound = [word for row in self._rows("unbound.txt") for word in row]
         self.traits = {trait for row in self._rows("traits.txt") for trait in row}
         for trait in sorted(self.traits - set(TRAITS)):
             raise InputError(f'traits.txt: no trait named "{trait}".{suggestion(trait, TRAITS)}')

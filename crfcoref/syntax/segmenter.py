@@ -74,6 +74,14 @@ class Gaps(Table):
     def _ahead(self, length: int, name: str) -> Ints:
         return self.words.vocabulary.lexicon.values(name, self._entries[length])
 
+    @lazy
+    def stands_apart(self) -> Bools:
+        """Whether the piece after the gap is in unbound.txt, and no word of the lexicon spans the gap."""
+        spanned = [
+            np.roll(rows > 0, back) for length, rows in self._entries.items() for back in range(1, length)
+        ]
+        return self.words.spelled(*self.words.language.unbound)[self.after] & ~np.any(spanned, axis=0)
+
     @column
     def known2(self) -> Ints:
         """How common a word the next two pieces make, in steps; 0 if the lexicon has none."""
@@ -141,9 +149,9 @@ def sentence_gaps(tokens: Segments) -> Gaps:
 def split_tokens(batch: Batch, model: Model) -> Segments:
     pieces, crf = pieces_of(batch, model), model["tokens"]
     if crf.templates.transitions:
-        joined = (
-            crf.best_path(piece_runs(pieces), WORD_CODEC.grammar(crf.labels)).among("I", "E").nonzero()[0]
-        )
+        runs, continuing = piece_runs(pieces), np.isin(crf.labels, ("I", "E"))
+        allowed = ~(runs.stands_apart[:, None] & continuing)
+        joined = crf.best_path(runs, WORD_CODEC.grammar(crf.labels), allowed).among("I", "E").nonzero()[0]
     else:
         gaps = token_gaps(pieces)
         joined = gaps.after[crf.classify(gaps).among("join")]

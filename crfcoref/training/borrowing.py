@@ -15,6 +15,8 @@ def borrowing(model: Model, lender: Model) -> Model:
     lent = {stage: crf for stage, crf in lender.stages.items() if stage in STAGES}
     if not lent:
         raise InputError("the model to borrow from has no coreference stages.")
+    if "rules_link_phrases" in model.language.traits:
+        lent.pop("phrases", None)
     if "candidates" in lent:
         lent["borrowed"] = lent["candidates"]  # the column of that name reads it, once the other is retrained
     if lender.encoder:

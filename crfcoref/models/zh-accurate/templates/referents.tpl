@@ -1,0 +1,5 @@
+# How likely is it that the nearest noun phrase of a pronoun's chain is what it refers to?
+Uodds1:%x[0,odds]
+Uodds2:%x[0,direct]
+Ukind1:%x[pronoun,sort]/%x[referent,kind]
+Udistance1:%x[0,sentences_back]
