@@ -3,6 +3,8 @@
 # ./run.sh test [OPTION...]    run the tests
 # ./run.sh sample              train and score on the project's own sample
 # ./run.sh english             rebuild the shipped English model from $CRFCOREF_CORPORA
+# ./run.sh portuguese          rebuild pt and pt-accurate
+# ./run.sh chinese             rebuild zh and zh-accurate
 # ./run.sh linker              rebuild the shipped linker of entities across documents
 # ./run.sh linking             the accuracy tables of linking across documents
 # ./run.sh NAME [OPTION...]    run experiments/NAME.ini, one of those below
@@ -83,6 +85,42 @@ print(get("FacebookAI/roberta-base", allow_patterns=["vocab.json", "model.safete
     crfcoref train discourse @gum-train --extra @sample-connectives --base "$work/linkers" --dev @gum-dev \
         --folds "$work/folds" -o "${CRFCOREF_MODEL:-crfcoref/models/en}"
     touch "$work/finished"
+}
+
+# front_end LANG CORPUS...: a lexicon and front end, and the English pronoun stages that the language borrows.
+front_end() {
+    local lang=$1 english=(@ontogum-train --extra @gap-development) xlmr
+    for folder in lexicons "$lang" en/gum en/gap; do
+        need "$CRFCOREF_CORPORA/$folder"
+    done
+    set_up accurate huggingface_hub jieba onnx onnxruntime tokenizers
+    xlmr=$("$PYTHON" -c 'from huggingface_hub import snapshot_download as get
+print(get("FacebookAI/xlm-roberta-base", allow_patterns=["tokenizer.json", "model.safetensors"]))')
+    step "$RUNS/neutral" speakers,candidates,anaphoricity,contenders,tournament,confidence,referents,participants \
+        "${english[@]}" --base en --templates templates/neutral
+    step "$RUNS/neutral-accurate" candidates,anaphoricity "${english[@]}" --base "$RUNS/neutral" \
+        --encoder FacebookAI/xlm-roberta-base --templates templates/neutral-accurate
+    step "$RUNS/$lang/lexicon" lexicon "$CRFCOREF_CORPORA/lexicons" --lang "$lang" --encoder "$xlmr"
+    step "$RUNS/$lang/syntax" syntax "${@:2}" --base "$RUNS/$lang/lexicon"
+}
+
+recipe_portuguese() {
+    local work=$RUNS/pt stages=mentions,boundaries,phrases,candidates,referents
+    local chains=(@corref-train --extra @parcor-dev --base "$work/discourse" --dev @corref-test)
+    front_end pt @bosque-train @uner-pt --dev @bosque-dev
+    step "$work/discourse" discourse @crpc-train --base "$work/syntax" --dev @crpc-test
+    crfcoref train "$stages,anaphoricity" "${chains[@]}" --borrow "$RUNS/neutral" -o crfcoref/models/pt
+    crfcoref train "$stages" "${chains[@]}" --borrow "$RUNS/neutral-accurate" -o crfcoref/models/pt-accurate
+}
+
+recipe_chinese() {
+    local work=$RUNS/zh
+    local spans=(mentions,boundaries @mmc-train --base "$work/discourse" --templates templates/zh)
+    front_end zh @gsd-train @uner-zh --dev @gsd-dev
+    step "$work/discourse" discourse @tedcdb-train --base "$work/syntax" --dev @tedcdb-test
+    step "$work/mentions" "${spans[@]}" --borrow "$RUNS/neutral"
+    crfcoref train candidates @cluewsc @mmc-train --base "$work/mentions" --dev @mmc-test -o crfcoref/models/zh
+    crfcoref train "${spans[@]}" --borrow "$RUNS/neutral-accurate" --dev @mmc-test -o crfcoref/models/zh-accurate
 }
 
 recipe_linker() {
