@@ -64,7 +64,7 @@ recipe_english() {
     for folder in lexicons en/gum en/ewt en/litbank en/gap; do
         need "$CRFCOREF_CORPORA/$folder"
     done
-    local texts=(--unlabelled @litbank-train --unlabelled @gap-development --unlabelled @ewt)
+    local texts=(--unlabelled @litbank-train --unlabelled @gap-development) more=()
     [[ -d $masc ]] || echo "warning: $masc is missing, so this model learns from less text than the shipped one." >&2
     set_up accurate huggingface_hub onnx onnxruntime tokenizers
     if [[ -z $roberta ]]; then
@@ -75,15 +75,17 @@ print(get("FacebookAI/roberta-base", allow_patterns=["vocab.json", "model.safete
     if [[ -f $work/finished ]]; then rm -r "$work"; fi
     local extra=(--extra @litbank-train --extra @gap-development --folds "$work/folds")
     step "$work/lexicon" lexicon "$CRFCOREF_CORPORA/lexicons" --encoder "$roberta"
-    step "$work/syntax" syntax @gum-train @ewt --base "$work/lexicon" --dev @gum-dev --folds "$work/folds"
     if [[ -d $masc ]]; then
         "$PYTHON" corpora/masc.py "$masc" "$work/masc"
-        texts+=(--unlabelled "$work/masc")
+        more=(--unlabelled "$work/masc")
     fi
-    step "$work/coref" coref @ontogum-train --base "$work/syntax" --dev @ontogum-dev "${extra[@]}" "${texts[@]}"
+    step "$work/syntax" syntax @gum-train @ewt --base "$work/lexicon" --dev @gum-dev --folds "$work/folds" \
+        "${texts[@]}" "${more[@]}"
+    step "$work/coref" coref @ontogum-train --base "$work/syntax" --dev @ontogum-dev "${extra[@]}" \
+        "${texts[@]}" --unlabelled @ewt "${more[@]}"
     step "$work/linkers" linkers @ontogum-train --base "$work/coref" "${extra[@]}"
     crfcoref train discourse @gum-train --extra @sample-connectives --base "$work/linkers" --dev @gum-dev \
-        --folds "$work/folds" -o "${CRFCOREF_MODEL:-crfcoref/models/en}"
+        --unlabelled @ewt "${more[@]}" --folds "$work/folds" -o "${CRFCOREF_MODEL:-crfcoref/models/en}"
     touch "$work/finished"
 }
 

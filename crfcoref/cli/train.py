@@ -53,7 +53,7 @@ def train(
     ] = None,
     unlabelled: Annotated[
         list[str] | None,
-        Option(metavar="CORPUS", help="Text for the teacher to label, as more data for coref."),
+        Option(metavar="CORPUS", help="Text for the teacher to label, as more training data."),
     ] = None,
     teacher: Annotated[
         str | None, Option(metavar="MODEL", help="The model that labels it; by default LANG-accurate.")

@@ -15,6 +15,8 @@ from crfcoref.crf.spans import Codec, Grammar, Spans
 from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
 
+_MANY_KEYS, _SLIGHT = 50_000, 0.02
+
 
 class Crf:
     """A linear-chain CRF. A classifier is one with sequences of one row; a ranker, one with one label."""
@@ -105,6 +107,12 @@ class Crf:
             scores[lengths.cumsum() - 1] += _penalty(grammar.last)
             transitions += _penalty(grammar.moves)
         return scores, transitions
+
+    def trimmed(self) -> Crf:
+        """Drop the keys that hardly count, if there are enough keys for their size to matter."""
+        if len(self.index.keys) <= _MANY_KEYS:
+            return self
+        return self.pruned(int((np.abs(self.weights[1:]).max(1) > _SLIGHT).sum()))
 
     def pruned(self, most: int) -> Crf:
         """Keep the `most` keys with the largest weights."""

@@ -46,11 +46,19 @@ def save_crf(crf: Crf, folder: Path, stage: str) -> None:
         labels=np.array(crf.labels),
         keys=crf.index.keys,
         multipliers=crf.index.multipliers,
-        weights=crf.weights[1:].astype(np.float16),
         transitions=crf.transitions,
         templates=np.array(zlib.crc32(str(crf.templates).encode())),
+        **_weight_arrays(crf.weights[1:].astype(np.float16)),
         **_projection_arrays(crf),
     )
+
+
+def _weight_arrays(weights: Array) -> dict[str, Any]:
+    """With many labels nearly all weights are 0, and the rest load far sooner on their own."""
+    cells = np.flatnonzero(weights)
+    if 8 * len(cells) >= weights.size:
+        return {"weights": weights}
+    return {"weights": weights.ravel()[cells], "gaps": np.diff(cells, prepend=0).astype(np.uint32)}
 
 
 def _projection_arrays(crf: Crf) -> dict[str, Any]:
@@ -68,9 +76,13 @@ def load_crf(folder: Path, stage: str) -> Crf:
     arrays = read_arrays(path)
     try:
         labels, keys, weights = arrays["labels"].tolist(), arrays["keys"], arrays["weights"]
-        if keys.dtype != np.int64 or weights.shape != (len(keys), len(labels)):
+        dense = "gaps" not in arrays
+        if keys.dtype != np.int64 or (dense and weights.shape != (len(keys), len(labels))):
             raise ValueError
-        crf = Crf(templates, labels, KeyIndex(keys, arrays["multipliers"]), weights, arrays["transitions"])
+        index = KeyIndex(keys, arrays["multipliers"])
+        crf = Crf(templates, labels, index, weights if dense else None, arrays["transitions"])
+        if not dense:
+            crf.weights[1:][np.divmod(arrays["gaps"].cumsum(dtype=np.int64), len(labels))] = weights
         if "inward" in arrays:
             crf = ProjectedCrf(crf, Projection(*(arrays[name] for name in Projection._fields)))
         unchanged = int(arrays["templates"]) == zlib.crc32(str(templates).encode())

@@ -43,6 +43,12 @@ def record_training(
             document for document in (*documents, *(extra if group.train else ())) if group.labelled(document)
         ]
         kept += [entry | {"stages": stages} for entry in origins(used)]
+        if "parser" in stages:
+            taught = list(filter(is_model_labelled, extra))
+            kept += [entry | {"stages": ["parser"]} for entry in origins(taught)]
+        if "entities" in stages:
+            named = [document for document in documents if document.entities and not group.labelled(document)]
+            kept += [entry | {"stages": ["entities"]} for entry in origins(named)]
     model.about["sources"] = kept
     # Every later stage reads the front end's output.
     scores = {} if "syntax" in groups else model.about.get("scores", {})

@@ -38,7 +38,7 @@ class Course:
         # A small corpus may have no quotations, say. That should not cost it the base's stage.
         may_keep = kept[0] is not None and len(self.templates) > 1
         try:
-            crf = train(self.templates[stage])
+            crf = train(self.templates[stage]).trimmed()
         except TrainingError as error:
             if not (may_keep and "no examples" in str(error)):
                 raise TrainingError(f"{stage}: {error}") from error

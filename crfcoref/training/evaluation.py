@@ -82,6 +82,11 @@ def _facts(tokens: Tokens) -> list[set]:
     # The words of a contraction share its offsets.
     part = np.arange(len(tokens)) - tokens.starts.searchsorted(tokens.starts)
     words = list(zip(tokens.starts.tolist(), tokens.ends.tolist(), part.tolist(), strict=True))
+    for at in (part == 1).nonzero()[0].tolist():
+        # Where they spell it, as "a" and "o" spell "ao", a file gives each its own.
+        start, end, _ = words[at]
+        if (middle := start + len(tokens.words[at - 1])) + len(tokens.words[at]) == end:
+            words[at - 1 : at + 1] = (start, middle, 0), (middle, end, 0)
     heads = [words[head] if head >= 0 else None for head in tokens.heads.tolist()]
     return [
         set(words),

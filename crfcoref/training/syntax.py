@@ -26,6 +26,7 @@ from crfcoref.syntax.pipeline import ENTITY_CODEC, given_syntax, segment
 from crfcoref.syntax.segmenter import WORD_CODEC, Gaps, piece_runs, pieces_of, sentence_gaps, token_gaps
 from crfcoref.syntax.trees import Attached, Parsed
 from crfcoref.syntax.words import Tagged, Words
+from crfcoref.training.answers import is_model_labelled
 from crfcoref.training.contractions import with_contractions
 from crfcoref.training.course import Course
 from crfcoref.training.folds import outside, with_predicted_syntax, with_predicted_tags
@@ -84,7 +85,10 @@ def train(course: Course, *, whole_folds: bool) -> None:
     teach("sentences", train_sentences)
     teach("tags", train_tags, partial(train_tags, iterations=_FOLD_ITERATIONS))
     documents = with_predicted_tags(documents, course.folds)
-    teach("parser", train_arcs, train_arcs)
+    # The parser gains most from a teacher's trees. The folds do without, which saves time.
+    taught = [document for document in course.extra if is_model_labelled(document) and has_trees(document)]
+    taught = with_predicted_tags(taught, course.folds) if "parser" in course.templates else []
+    teach("parser", lambda own, *rest: train_arcs([*own, *taught], *rest), train_arcs)
     teach("deprels", train_deprels, partial(train_deprels, iterations=_FOLD_ITERATIONS))
     if "entities" in course.templates:
         # Names are often labelled in a corpus of their own, without trees.

@@ -1,4 +1,4 @@
-"""More training data for the coreference stages: any text, with the chains that a better model finds in it."""
+"""More training data: any text, with the trees, chains and relations that a better model finds in it."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def labelled_by(teacher: Model, documents: Sequence[Document]) -> list[Document]
     """Return those of the documents that have pronouns, model-labelled. Their own labels are not read."""
     log.info("the teacher labels %s documents", f"{len(documents):,}")
     texts = [Document(document.text, document.id, document.tokens) for document in documents]
-    labelled = Tagger(teacher, stages=["coref"]).pipe(texts)
+    labelled = Tagger(teacher).pipe(texts)
     return [
         replace(found, layout=_origin(document))
         for document, found in zip(documents, labelled, strict=True)
