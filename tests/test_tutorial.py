@@ -18,5 +18,5 @@ def test_the_added_features_raise_the_score(tmp_path):
     assert done.returncode == 0, done.stderr
     first, second = map(float, re.findall(r"(?m)^antecedent +([\d.]+)$", done.stdout))
     assert second > first
-    assert done.stdout.index('"folded" at 44') < done.stdout.index('" at 17')
+    assert done.stdout.index('"the deck" at 31') < done.stdout.index('" at 17')
     assert (tmp_path / "runs" / "groups" / "results.png").exists()

@@ -108,7 +108,15 @@ def _identities(mentions: Mentions) -> tuple[dict[int, Identity], Ints, list[tup
     keys[person] = names.whole[person] * ~shared[first_use]
     keys = np.where(mentions.is_label, (mentions.voices.speaker[mentions.heads] + 1) << 32, keys)
     keys = np.where(names.character >= 0, (names.character + 1) << 48, keys)
-    return identities, keys, list(_short_forms([name for family in families for name in family], mentions))
+    links = _short_forms([name for family in families for name in family], mentions)
+    return identities, keys, [*links, *(link for family in families for link in _bare_surnames(family))]
+
+
+def _bare_surnames(family: list[_Name]) -> Iterator[tuple[int, int]]:
+    """Pair a much used "Stubb" with "Mr. Stubb", if the text has nobody else of that name."""
+    usual = [name for name in family if name.uses >= _HABITUAL]
+    if len(usual) == 2 and all(len(name.words) == 1 for name in usual):
+        yield usual[0].mention, usual[1].mention
 
 
 def _short_forms(names: list[_Name], mentions: Mentions) -> Iterator[tuple[int, int]]:
