@@ -140,3 +140,22 @@ def test_odd_corpora_come_back_whole(annotated, method, every_mention, texts):
 def test_misuse_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("language", "texts", "names"),
+    [
+        (
+            "pt",
+            [
+                "Os Estados Unidos enviaram um embaixador a São Paulo.",
+                "Os EUA assinaram um acordo com o Brasil.",
+            ],
+            ("Estados Unidos", "EUA"),
+        ),
+        ("zh", ["王小明昨天访问了浙江省。", "王小明在浙江谈到了经济。"], ("浙江省", "浙江")),
+    ],
+)
+def test_raw_text_of_other_languages_is_linked(language, texts, names):
+    ids = {chain.name: chain.entity for document in Linker(language)(texts) for chain in document.chains}
+    assert ids[names[0]] == ids[names[1]]
