@@ -13,6 +13,7 @@ from crfcoref.arrays import Array, Ints, slices
 from crfcoref.crf.table import block
 
 _ROWS_PER_READ = 4096
+_FEW_ROWS = 16  # so few, as in each step of parsing one sentence, are not worth sorting
 
 
 class source(block[Callable[..., Array]]):
@@ -38,6 +39,8 @@ class Input:
     @classmethod
     def read(cls, read: Callable[..., Array], rows: Ints) -> Input:
         """`rows` is [macro, row]. Where a macro leads to no row, the values are 0."""
+        if rows.shape[1] <= _FEW_ROWS:
+            return cls(read(*np.maximum(rows, 0)) * (rows.min(0) >= 0)[:, None], np.arange(rows.shape[1]))
         shape = (int(rows.max(initial=0)) + 1,) * len(rows)
         keys = np.where(rows.min(0) < 0, -1, np.ravel_multi_index(tuple(rows), shape, mode="clip"))
         keys, places = np.unique(keys, return_inverse=True)

@@ -13,7 +13,7 @@ from crfcoref.arrays import Array, Bools, Ints, counts_before
 from crfcoref.crf.table import lazy
 from crfcoref.encoder.encoder import Encoder
 from crfcoref.encoder.keeping import kept_or_new
-from crfcoref.encoder.windows import WINDOW, Window, spans_of_windows
+from crfcoref.encoder.windows import Window, spans_of_windows
 
 # All pairs' attention would take 70 kB a token. Most of it is close to 0, so the strongest is kept.
 _PRONOUN_PARTNERS, _WORD_PARTNERS = 56, 12
@@ -37,10 +37,6 @@ class _Arrays(NamedTuple):
     attention: Array
 
 
-def _pair_keys(tokens: Ints, offsets: Ints) -> Ints:
-    return tokens * 4 * WINDOW + offsets.clip(-WINDOW, WINDOW)
-
-
 class Encoding:
     def __init__(self, encoder: Encoder, text: Text) -> None:
         self.encoder, self._text = encoder, text
@@ -52,12 +48,12 @@ class Encoding:
     def attention(self, tokens: Ints, others: Ints) -> Array:
         """Return each head's attention from a token to the other, and back; 0 where it was not kept."""
         _, keys, attention = self._arrays
-        wanted = np.stack([_pair_keys(tokens, others - tokens), _pair_keys(others, tokens - others)])
+        wanted = self._keys(np.array([tokens, others]), np.array([others, tokens]))
         places = keys.searchsorted(wanted)
         ours, theirs = keys[places] == wanted
         values = np.zeros((len(tokens), *attention.shape[1:]), np.uint8)
-        values[theirs] = attention[places[1, theirs], ::-1]
-        values[ours] = attention[places[0, ours]]
+        values[theirs] = attention[places[1][theirs], ::-1]
+        values[ours] = attention[places[0][ours]]
         return values.reshape(len(values), attention[0].size)
 
     def ties(self, least: float) -> tuple[Ints, Ints]:
@@ -65,8 +61,10 @@ class Encoding:
         _, keys, attention = self._arrays
         kept = keys.searchsorted(_NO_PAIR)
         strong = attention[:kept].max((1, 2), initial=0) >= 255 * least**0.5
-        tokens, offsets = np.divmod(keys[:kept][strong] + WINDOW, 4 * WINDOW)
-        return tokens, tokens + offsets - WINDOW
+        return np.divmod(keys[:kept][strong], len(self._quotas))
+
+    def _keys(self, tokens: Ints, partners: Ints) -> Ints:
+        return tokens * len(self._quotas) + partners
 
     @lazy
     def _arrays(self) -> _Arrays:
@@ -83,7 +81,8 @@ class Encoding:
             )
             pairs = slice(done, done := done + len(encoded.tokens))
             arrays.vectors[own], arrays.attention[pairs] = encoded.vectors, encoded.attention
-            arrays.keys[pairs] = _pair_keys(encoded.tokens + own.start, encoded.offsets)
+            tokens = encoded.tokens + own.start
+            arrays.keys[pairs] = self._keys(tokens, tokens + encoded.offsets)
         assert arrays, "no stage runs on a batch without tokens"
         return arrays
 

@@ -57,7 +57,7 @@ def test_a_classifier_learns_through_the_projection_and_survives_saving(tmp_path
 
 def test_a_ranker_learns_to_choose_a_right_row_or_none():
     old, new, groups = Points(0, 9000), Points(1, 9000), np.arange(9000) // 3
-    crf = train_ranker(Examples.of(Templates.parse(VECTOR), [old]), groups, old.agree)
+    crf = train_ranker(Examples.of(Templates.parse(f"{VECTOR}\n#! epochs = 16"), [old]), groups, old.agree)
     chosen, possible = crf.rank(new, groups).reshape(-1, 3), new.agree.reshape(-1, 3)
     assert (chosen * possible).sum(1)[possible.any(1)].mean() > 0.85
     assert chosen.sum(1)[~possible.any(1)].mean() < 0.4
@@ -84,9 +84,10 @@ def test_expected_transitions_are_those_of_all_paths():
     assert found == pytest.approx(2 * wanted / wanted.sum())
 
 
-def test_a_macro_that_leads_nowhere_reads_zeros():
+@pytest.mark.parametrize("size", [3, 5000])
+def test_a_macro_that_leads_nowhere_reads_zeros(size):
     table, templates = (
-        Points(0, 3, np.array([3])),
+        Points(0, size, np.array([size])),
         Templates.parse("U1:%x[0,gap]/%x[-1,gap]\nU2:%x[nowhere,vector]"),
     )
     ((gaps, nothing),) = Features(templates, Points).inputs(table, [slice(None)])

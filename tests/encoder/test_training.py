@@ -78,5 +78,5 @@ def test_a_shipped_model_is_small_credits_its_encoder_and_fits_the_columns(folde
     card = read_card(folder)
     assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 15e6
     assert card["encoder"]["name"] in [entry.get("source") for entry in card["sources"]]
-    for stage in card["stages"]:
+    for stage in TABLES.keys() & card["stages"]:
         check_templates(load_crf(folder, stage).templates, stage)

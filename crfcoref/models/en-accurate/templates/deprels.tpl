@@ -2,6 +2,7 @@
 #! l2 = 2
 #! units = 96
 #! epochs = 3
+#! dropout = 0.2
 Uencoder1:%x[0,vector]
 Uencoder2:%x[parent,vector]
 Uown1:%x[0,cue]/%x[0,side]

@@ -2,6 +2,7 @@
 #! l2 = 3
 #! units = 96
 #! epochs = 3
+#! dropout = 0.2
 Uencoder1:%x[0,vector]
 Uword1:%x[0,lower]
 Uword2:%x[0,suffix3]
