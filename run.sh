@@ -3,6 +3,7 @@
 # ./run.sh test [OPTION...]    run the tests
 # ./run.sh sample              train and score on the project's own sample
 # ./run.sh english             rebuild the shipped English model from $CRFCOREF_CORPORA
+# ./run.sh english-accurate    rebuild en-accurate, after "english"
 # ./run.sh portuguese          rebuild pt and pt-accurate
 # ./run.sh chinese             rebuild zh and zh-accurate
 # ./run.sh linker              rebuild the shipped linker of entities across documents
@@ -106,6 +107,22 @@ print(get("FacebookAI/xlm-roberta-base", allow_patterns=["tokenizer.json", "mode
     step "$RUNS/$lang/syntax" syntax "${@:2}" --base "$RUNS/$lang/lexicon"
 }
 
+recipe_english-accurate() {
+    local work=$RUNS/english-accurate
+    local extra=(--extra @litbank-train --extra @gap-development) folds=(--folds "$work/folds")
+    [[ -f $RUNS/english/syntax/card.json ]] || { echo "error: run ./run.sh english first." >&2 && exit 1; }
+    set_up accurate onnx onnxruntime tokenizers
+    if [[ -f $work/finished ]]; then rm -r "$work"; fi
+    step "$work/syntax" tags,parser,deprels,entities @gum-train --base "$RUNS/english/syntax" "${folds[@]}" \
+        --encoder FacebookAI/roberta-base
+    step "$work/coref" coref @ontogum-train --base "$work/syntax" --dev @ontogum-dev "${extra[@]}" "${folds[@]}"
+    step "$work/discourse" discourse @gum-train --extra @sample-connectives --base "$work/coref" "${folds[@]}"
+    # EWT comes last, as cross-validating on it would triple the cost.
+    crfcoref train tags,parser,deprels @gum-train @ewt --base "$work/discourse" --dev @gum-dev \
+        -o "${CRFCOREF_MODEL:-crfcoref/models/en-accurate}"
+    touch "$work/finished"
+}
+
 recipe_portuguese() {
     local work=$RUNS/pt stages=mentions,boundaries,phrases,candidates,referents
     local chains=(@corref-train --extra @parcor-dev --base "$work/discourse" --dev @corref-test)
@@ -136,7 +153,7 @@ recipe_linking() {
 }
 
 experiment() {
-    set_up ""
+    if grep -q -- -accurate "experiments/$1.ini"; then set_up accurate onnxruntime; else set_up ""; fi
     crfcoref experiment "experiments/$1.ini" -o "$RUNS/experiments/$1" "${@:2}"
 }
 

@@ -7,6 +7,7 @@ $CRFCOREF_CORPORA. Times are CPU time on one core; those of the command line inc
 """
 
 import json
+import logging
 import shutil
 import sys
 import tempfile
@@ -154,6 +155,7 @@ def main(words: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)
     try:
         with threadpool_limits(1):
             main(sys.argv[1:])

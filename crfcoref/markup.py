@@ -26,6 +26,7 @@ _TARGET = re.compile(r"\]\((?:[^()\n]|\([^()\n]*\))*\)|\]\[[^\[\]\n]*\]")
 _LINK = re.compile(r"(!?\[)([^\[\]]{0,500})(\]\((?:[^()\n]|\([^()\n]{0,500}\)){0,2000}\))")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})([^\s*](?:[^*]{0,500}[^\s*])?)(\1)(?![\w*])")
 _ITALICS = re.compile(r"\b_+|(?<!_)_+\b")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}m")
 _URL = re.compile(r"(?:://|www\.)[^\s<>]+")
 _TAG = re.compile(r"</?[A-Za-z][\w-]*(?:\s+[\w-]+=[^<>]*|\s*/?|[:@][^\s<>]*)>")
 _ELEMENT_EDGE = re.compile(r"<(/?)(?:pre|code|script|style)\b|(-->)|<!--")
@@ -40,11 +41,12 @@ def in_prose(replacements: list[Replacement], text: str) -> list[Replacement]:
 
 
 def prose(text: str) -> str:
-    """Return the text with HIDDEN in place of fenced code, and of the marks of links and emphasis.
+    """Return the text with HIDDEN in place of fenced code, colour codes, and the marks of links and emphasis.
 
     Indented code stays, as it may be verse or a letter.
     """
     text = blanked(text, list(_fenced(text)), HIDDEN)
+    text = _COLOUR.sub(lambda match: HIDDEN * len(match[0]), text)
     for sign, pattern in (("](", _LINK), ("*", _EMPHASIS)):
         if sign in text:
             text = pattern.sub(lambda match: HIDDEN * len(match[1]) + match[2] + HIDDEN * len(match[3]), text)

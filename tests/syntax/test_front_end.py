@@ -16,6 +16,7 @@ def front_end():
         ("See https://example.org/a?b=1, Jo.", ["See", "https://example.org/a?b=1", ",", "Jo", "."]),
         ("Great 👍🏽 work", ["Great", "👍🏽", "work"]),
         ("\ufeffIt cost $3.50.", ["It", "cost", "$", "3.50", "."]),
+        ("\x1b[31mMara\x1b[0m left", ["Mara", "left"]),
         ("He was _very_ late", ["He", "was", "very", "late"]),
     ],
 )
