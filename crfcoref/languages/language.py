@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from crfcoref.errors import InputError, suggestion
 from crfcoref.languages.site import Placed, Site
@@ -103,13 +104,13 @@ class Language:
 
     def parts(self, word: str, text: str, start: int) -> Sequence[str]:
         """Return the words that a contraction stands for, at `start` in a text."""
-        first, *rest = self.contractions[word.lower()]
+        first, *rest = self.contractions[normalize("NFC", word.lower())]
         if len(word) > 1 and word.isupper():
             return [part.upper() for part in (first, *rest)]
         return [first.capitalize() if word[0].isupper() else first, *rest]
 
     def is_contraction(self, word: str) -> bool:
-        return word.lower() in self.contractions
+        return normalize("NFC", word.lower()) in self.contractions
 
     def placed(self, phrase: str, site: Site) -> Placed | None:
         """Return how `phrase` takes a pronoun's place, if it can."""

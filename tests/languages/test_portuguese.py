@@ -32,6 +32,7 @@ def test_fused_and_split_contractions_give_the_same_analysis(pt, fused, split):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        ("Vou a\u0300 rua", "Vou a a rua"),
         ("DO Porto", "DE O Porto"),
         ("Ele nos viu nos Açores", "Ele nos viu em os Açores"),
         ("Levaram-no na segunda-feira", "Levaram no em a segunda-feira"),
@@ -104,3 +105,8 @@ def test_a_clitic_is_not_its_own_subject(pt):
     subject, clitic = pt("O João encontrou a Ana. Ele deu-lhe um presente.").pronouns
     assert subject.antecedent.text == "O João"
     assert clitic.chain != subject.chain
+
+
+def test_a_very_long_word_is_one_token(pt):
+    word = "pneumoultramicroscopicossilicovulcanoconiótico" * 3
+    assert pt(f"{word}.").tokens.words[0].startswith(word)

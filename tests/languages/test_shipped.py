@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from crfcoref import Tagger
 from crfcoref.model import SHIPPED
 
 
@@ -42,3 +43,15 @@ def test_a_few_foreign_words_get_none(pt, zh, caplog):
     zh("Steve Jobs创办了Apple公司，他很有名。")
     pt("A palavra 北京 é o nome da capital da China.")
     assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "antecedent"),
+    [
+        ("pt-accurate", "O médico comprou um carro porque ele precisava de viajar.", "O médico"),
+        ("zh-accurate", "工人把箱子放在地上，因为它太重了。", "箱子"),
+    ],
+)
+def test_an_accurate_model_resolves_a_pronoun(name, text, antecedent):
+    pytest.importorskip("onnxruntime")
+    assert Tagger.load(name)(text).pronouns[0].antecedent.text == antecedent

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from crfcoref.languages.language import ADDRESS, LETTER, OTHER, Language
+from crfcoref.languages.language import ADDRESS, OTHER, Language
 from crfcoref.languages.site import Placed, Site
 
 _CLITIC = "(?:[mts]e|lhes?|[ln]?[oa]s?|vos)"
 _ENDING = "(?:ei|ás?|emos|ão|ias?|íamos|iam)"
 _ENCLITICS = rf"(?:-{_CLITIC}){{1,2}}(?![\w-])"
 _PLAIN = r"[^\W\d_]+(?=[ ,])"  # most words, matched before anything slower is tried
-_COMPOUND = rf"{LETTER}+(?:(?!{_ENCLITICS})-{LETTER}+)+"
+_WORD = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\xad])*"  # it can fail, so it must match in only one way
+_COMPOUND = rf"{_WORD}(?:(?!{_ENCLITICS})-{_WORD})+"
 _MESOCLISIS = re.compile(rf"(\w+)-({_CLITIC})-({_ENDING})")
 _MARKED = re.compile(rf"-({_CLITIC})|(\w+)_")
 _PLURAL_PHRASE = re.compile(
