@@ -129,7 +129,8 @@ recipe_portuguese() {
     front_end pt @bosque-train @uner-pt --dev @bosque-dev
     step "$work/discourse" discourse @crpc-train --base "$work/syntax" --dev @crpc-test
     crfcoref train "$stages,anaphoricity" "${chains[@]}" --borrow "$RUNS/neutral" -o crfcoref/models/pt
-    crfcoref train "$stages" "${chains[@]}" --borrow "$RUNS/neutral-accurate" -o crfcoref/models/pt-accurate
+    step "$work/accurate" "$stages" "${chains[@]}" --borrow "$RUNS/neutral-accurate"
+    crfcoref train connective @crpc-train --base "$work/accurate" --dev @crpc-test -o crfcoref/models/pt-accurate
 }
 
 recipe_chinese() {
@@ -139,7 +140,8 @@ recipe_chinese() {
     step "$work/discourse" discourse @tedcdb-train --base "$work/syntax" --dev @tedcdb-test
     step "$work/mentions" "${spans[@]}" --borrow "$RUNS/neutral"
     crfcoref train candidates @cluewsc @mmc-train --base "$work/mentions" --dev @mmc-test -o crfcoref/models/zh
-    crfcoref train "${spans[@]}" --borrow "$RUNS/neutral-accurate" --dev @mmc-test -o crfcoref/models/zh-accurate
+    step "$work/accurate" "${spans[@]}" --borrow "$RUNS/neutral-accurate" --dev @mmc-test
+    crfcoref train connective @tedcdb-train --base "$work/accurate" --dev @tedcdb-test -o crfcoref/models/zh-accurate
 }
 
 recipe_linker() {
