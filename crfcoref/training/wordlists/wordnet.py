@@ -38,7 +38,8 @@ class Wordnet:
 
     def noun_facts(self, main: Any, synsets: Sequence[Any], weights: Sequence[float]) -> dict[str, int]:
         """Describe a noun by its main sense, and by the share of its senses that are people."""
-        path = [step.name() for step in main.hypernym_paths()[0]]
+        # NLTK lists a sense's paths in an order that differs from run to run.
+        path = min([step.name() for step in steps] for steps in main.hypernym_paths())
         people = np.array([synset.lexname() == "noun.person" for synset in synsets])
         share = 1.0 if main.name() == "person.n.01" else np.array(weights) @ people / np.sum(weights)
         return {
