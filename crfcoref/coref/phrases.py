@@ -10,7 +10,6 @@ from crfcoref.arrays import Bools, Ints, best_in_groups, counts_before, last_mar
 from crfcoref.coref.cast import Character
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import lazy
-from crfcoref.languages.language import PronounForm
 from crfcoref.syntax.trees import Parsed
 
 LONGEST_PHRASE = 60
@@ -30,9 +29,11 @@ class Phrases:
 
     def pronoun_field(self, field: str) -> Labels:
         """Return a column of the language's pronoun table; "-" for other words."""
-        words, table = self.tokens.vocabulary.pronoun, self.tokens.language.pronouns
-        values = [getattr(table.get(word, PronounForm()), field) for word in words.names]
-        return Labels(tuple(values), np.where(self.is_pronoun, words.ids[self.tokens.ids], 0))
+        return Labels(self.tokens.language.pronoun_fields[field], self._pronoun_rows)
+
+    @lazy
+    def _pronoun_rows(self) -> Ints:
+        return self.tokens.vocabulary.pronoun.ids[self.tokens.ids] * self.is_pronoun
 
     @lazy
     def is_pronoun(self) -> Bools:
@@ -45,10 +46,9 @@ class Phrases:
         heading = np.roll(tokens.category.among("NOUN", "PROPN") & ~tokens.casing.among("lower"), 1)
         other_word |= tokens.spelled("i") & heading & (tokens.rows_before > 0) & (tokens.rows_after < 2)
         # In Portuguese, "o" is also an article and a demonstrative. Possessives are tagged as articles are.
-        table, words = tokens.language.pronouns, tokens.vocabulary.pronoun
-        owning = np.array([table.get(word, PronounForm()).form == "possessive" for word in words.names])
+        owning = tokens.vocabulary.pronoun.renamed(tokens.language.pronoun_fields["form"]).among("possessive")
         article = [tag.startswith(("DET+", "PRON+Dem")) for tag in tokens.tag.names]
-        other_word |= np.array(article, bool)[tokens.tag.ids] & ~owning[words.ids[tokens.ids]]
+        other_word |= np.array(article, bool)[tokens.tag.ids] & ~owning[tokens.ids]
         personal = listed & ~other_word & ~tokens.category.among("ADP", "ADV", "SCONJ")
         return personal | self._are_clitics(listed & ~personal) if any(article) else personal
 

@@ -170,6 +170,8 @@ class Resolution:
 
     @lazy
     def third_person_chains(self) -> Chains:
+        if not self.mentions.is_anaphor.any():
+            return self.phrase_chains
         return self.pronoun_chains.linked(self.unnamed, np.full_like(self.unnamed, -1))
 
     def participant_pairs(self) -> ParticipantPairs:
@@ -191,6 +193,12 @@ class Resolution:
         return np.full(self.mentions.size, bool(self._given))
 
     def outcome(self) -> Outcome:
+        if not self.mentions.is_anaphor.any():
+            # Even with nothing to do, the pronouns' stages would take a tenth of a short text's time.
+            nothing = np.zeros(self.mentions.size)
+            return Outcome(
+                self.chains, nothing, nothing, Candidates(*np.zeros((2, 0), np.int64)), nothing[:0]
+            )
         played, confidence = self.contenders.candidates[self.results.pair], self.confidence.copy()
         confidence[self.unnamed] = 1 - self.anaphoricity[self.unnamed]
         lost = ~self.results.won | is_among(played.anaphors, self.unnamed)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, counts_before, pick
+from crfcoref.arrays import Bools, Ints, counts_before, distinct, pick
 from crfcoref.coref.extents import Extents
 from crfcoref.coref.resolution import Outcome
 from crfcoref.languages.site import Site
@@ -127,7 +127,7 @@ class _Wordings(dict[int, str]):
 
     def __init__(self, extents: Extents, referents: Ints) -> None:
         mentions, tokens = extents.mentions, extents.tokens
-        rows = np.unique(referents)
+        rows = distinct(referents)
         first, last = (edge[rows] for edge in extents.short)
         indefinite = tokens.word_class[first].among("indefinite") & (first < last)
         counted = mentions.definiteness[rows].among("counted") & tokens.category[first].among("NUM")

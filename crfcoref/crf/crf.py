@@ -64,7 +64,7 @@ class Crf:
 
     def total(self, places: Ints) -> Floats:
         """Sum the weights at the index's places, [template, row], to scores, [row, label]."""
-        return self._padded.take(places, axis=0, mode="clip").sum(0)[:, : len(self.labels)]
+        return np.add.reduce(self._padded.take(places, axis=0, mode="clip"))[:, : len(self.labels)]
 
     def classify(self, table: Table) -> Labels:
         """Label each row on its own."""

@@ -138,10 +138,10 @@ class Table:
 
     def hop(self, step: str | int) -> Ints:
         """Return where an anchor or an offset leads from each row. From a row below zero it leads to -1."""
-        if step not in self._hops:
+        if (found := self._hops.get(step)) is None:
             rows = getattr(self, step) if isinstance(step, str) else self._shifted(step)
-            self._hops[step] = np.concatenate([rows, _NOWHERE])
-        return self._hops[step]
+            found = self._hops[step] = np.concatenate([rows, _NOWHERE])
+        return found
 
     def _shifted(self, offset: int) -> Ints:
         overshoot = offset - self.rows_after if offset > 0 else -offset - self.rows_before

@@ -66,6 +66,9 @@ class Language:
         self.pronouns = {word: PronounForm(*rest) for word, *rest in self._rows("pronouns.txt", 6)}
         self._tags = {tag: (category, number) for tag, category, number in self._rows("tags.txt", 3)}
         self.word_classes = {word: name for name, *words in self._rows("words.txt") for word in words}
+        forms = [PronounForm(), *self.pronouns.values()]
+        self.pronoun_fields = dict(zip(PronounForm._fields, zip(*forms, strict=True), strict=True))
+        """Each column of the pronoun table, after a "-" for other words."""
         self.contractions = {word: tuple(parts) for word, *parts in self._rows("contractions.txt") if parts}
         self.pairs = {(first, last) for first, *lasts in self._rows("pairs.txt") for last in lasts}
         self.unbound = [word for row in self._rows("unbound.txt") for word in row]

@@ -143,5 +143,7 @@ def attach(tokens: Tagged, crf: Crf) -> Ints:
     """Return each token's head; -1 for the one root of each sentence."""
     parser = Parser(tokens)
     for states in parser.states():
-        parser.advance(states, np.where(states.legal, crf.scores(states), -np.inf).argmax(1))
+        legal = states.legal
+        forced = np.count_nonzero(legal) == states.size  # often so for a lone sentence
+        parser.advance(states, (legal if forced else np.where(legal, crf.scores(states), -np.inf)).argmax(1))
     return parser.heads[:-1]

@@ -12,7 +12,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked
+from crfcoref.arrays import Bools, Ints, bucket, counts_before, distinct, last_marked
 from crfcoref.crf.labels import codes
 from crfcoref.crf.spans import Codec
 from crfcoref.crf.table import Table, anchor, column, lazy
@@ -164,7 +164,7 @@ def _joined(pieces: Segments, joined: Ints, model: Model) -> Segments:
     batch = pieces.batch
     starts, ends = np.delete(pieces.starts, joined), np.delete(pieces.ends, joined - 1)
     words = np.delete(np.array(pieces.vocabulary.tokens, object), joined)
-    grown = np.unique(joined - np.arange(1, len(joined) + 1))
+    grown = distinct(joined - np.arange(1, len(joined) + 1))
     words[grown] = [
         batch.text[start:end] for start, end in zip(starts[grown].tolist(), ends[grown].tolist(), strict=True)
     ]
