@@ -31,6 +31,11 @@ def changes(values: Array) -> Bools:
     return changed
 
 
+def rolled(values: Array, by: int) -> Array:
+    """As `np.roll` by one row either way, which takes ten times as long on a short array."""
+    return np.concatenate((values[-by:], values[:-by]))
+
+
 def last_marked(marks: Bools) -> Ints:
     """For each row, return the nearest marked row at or before it; -1 if there is none."""
     return np.maximum.accumulate(np.where(marks, np.arange(len(marks)), -1))

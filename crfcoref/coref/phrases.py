@@ -6,7 +6,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, best_in_groups, counts_before, last_marked, next_marked, pick, ranges
+from crfcoref.arrays import (
+    Bools,
+    Ints,
+    best_in_groups,
+    counts_before,
+    last_marked,
+    next_marked,
+    pick,
+    ranges,
+    rolled,
+)
 from crfcoref.coref.cast import Character
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import lazy
@@ -43,7 +53,7 @@ class Phrases:
         other_word = tokens.category.among("NOUN", "PROPN", "NUM") & (
             ~tokens.casing.among("lower") | (self.determiner >= 0)
         )
-        heading = np.roll(tokens.category.among("NOUN", "PROPN") & ~tokens.casing.among("lower"), 1)
+        heading = rolled(tokens.category.among("NOUN", "PROPN") & ~tokens.casing.among("lower"), 1)
         other_word |= tokens.spelled("i") & heading & (tokens.rows_before > 0) & (tokens.rows_after < 2)
         # In Portuguese, "o" is also an article and a demonstrative. Possessives are tagged as articles are.
         owning = tokens.vocabulary.pronoun.renamed(tokens.language.pronoun_fields["form"]).among("possessive")
@@ -56,8 +66,8 @@ class Phrases:
         """Mark the pronouns that only look like articles: after a verb's hyphen, or before a finite verb."""
         tokens, segments = self.tokens, self.tokens.segments
         finite = np.array(["+Fin" in tag for tag in tokens.tag.names])[tokens.tag.ids]
-        found = doubtful & np.roll(finite, -1) & (segments.starts != np.roll(segments.starts, 1))
-        rows = (doubtful & np.roll(tokens.is_verb, 1)).nonzero()[0]
+        found = doubtful & rolled(finite, -1) & (segments.starts != rolled(segments.starts, 1))
+        rows = (doubtful & rolled(tokens.is_verb, 1)).nonzero()[0]
         found[rows] |= np.array(
             [segments.batch.text[at - 1] == "-" for at in segments.starts[rows].tolist()], bool
         )
@@ -89,7 +99,7 @@ class Phrases:
         tokens = self.tokens
         if "surname_first" not in tokens.language.traits:
             return np.zeros(tokens.size, bool)
-        named = np.roll(tokens.entity_type.among("person") & (tokens.heads == self.rows + 1), 1)
+        named = rolled(tokens.entity_type.among("person") & (tokens.heads == self.rows + 1), 1)
         return named & tokens.word_class.among(*TITLES, "man", "woman")
 
     @lazy
@@ -104,20 +114,20 @@ class Phrases:
     def continues_name(self) -> Bools:
         """Whether a token and the one before are words of one name."""
         tokens, word = self.tokens, self.is_proper | self.is_title
-        word = word | (tokens.spelled("-") & ~tokens.spaced & np.roll(word, 1) & np.roll(word, -1))
+        word = word | (tokens.spelled("-") & ~tokens.spaced & rolled(word, 1) & rolled(word, -1))
         # "In May Anna left" holds two names: neither word hangs from within their run.
         part = tokens.relation.among("flat", "compound", "punct", "amod", "appos") | tokens.deprel.among(
             "nmod:desc"
         )
         attached = (
-            part | np.roll(part, 1) | ((tokens.entity >= 0) & (tokens.entity == np.roll(tokens.entity, 1)))
+            part | rolled(part, 1) | ((tokens.entity >= 0) & (tokens.entity == rolled(tokens.entity, 1)))
         )
         # What stands before a title is no part of the name: "Fetch Miss Bates", "Poor Harriet".
-        titled = self.is_gendered_title & np.roll(self.is_proper, -1) & ~np.roll(self.is_title, 1)
-        endeared = np.roll(tokens.word_class.among("endearment"), 1)
-        continues = word & np.roll(word, 1) & attached & ~titled & ~endeared
+        titled = self.is_gendered_title & rolled(self.is_proper, -1) & ~rolled(self.is_title, 1)
+        endeared = rolled(tokens.word_class.among("endearment"), 1)
+        continues = word & rolled(word, 1) & attached & ~titled & ~endeared
         if "entities_are_names" in tokens.language.traits:
-            continues |= (tokens.entity >= 0) & (tokens.entity == np.roll(tokens.entity, 1))
+            continues |= (tokens.entity >= 0) & (tokens.entity == rolled(tokens.entity, 1))
         return continues & (tokens.rows_before > 0)
 
     @lazy

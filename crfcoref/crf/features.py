@@ -11,12 +11,13 @@ import numpy as np
 from crfcoref.arrays import Floats, Ints, slices
 from crfcoref.crf.labels import code, codes
 from crfcoref.crf.sources import Input, source
-from crfcoref.crf.table import OUTSIDE, Table
+from crfcoref.crf.table import OUTSIDE, Table, lazy
 from crfcoref.crf.templates import Macro, Template, Templates
 from crfcoref.errors import TemplateError, suggestion
 
 # 2^64 over the golden ratio. Multiplying by it spreads any values evenly over a key's top bits.
 _SPREAD = np.int64(-0x61C8864680B583EB)
+_FEW_ROWS = 8
 _KEYS_PER_CHUNK = 1 << 16  # so that a chunk's arrays stay in the processor's cache
 
 Steps = tuple[tuple[str | int, str], ...]
@@ -66,32 +67,43 @@ def find_route(macro: Macro, table: type[Table], place: str) -> Route:
     return Route(tuple(steps), table, macro.column)
 
 
+class Walks:
+    """Ways through tables, which take the steps that they begin with only once."""
+
+    def __init__(self, ways: Iterable[Steps]) -> None:
+        prefixes = dict.fromkeys(steps[:length] for steps in ways for length in range(1, len(steps) + 1))
+        self.place: dict[Steps, int] = {steps: at for at, steps in enumerate([(), *prefixes])}
+        self._moves = [(self.place[steps[:-1]], *steps[-1]) for steps in prefixes]
+
+    def follow(self, table: Table) -> tuple[list[Ints], list[Table]]:
+        """Return, by `place`, the row that each way leads to from each row of `table`, and its table."""
+        rows, tables = [np.arange(table.size)], [table]
+        for before, step, target in self._moves:
+            here = tables[before]
+            rows.append(
+                here.hop(step)[rows[before]] if before or isinstance(step, int) else getattr(here, step)
+            )
+            tables.append(here if target == "itself" else getattr(here, target))
+        return rows, tables
+
+
 def walk(table: Table, steps: Steps) -> Ints:
-    """Return the row that `steps` lead to from each row of `table`."""
-    rows = None
-    for step, target in steps:
-        if rows is None:
-            rows = getattr(table, step) if isinstance(step, str) else table.hop(step)[: table.size]
-        else:
-            rows = table.hop(step)[rows]
-        table = getattr(table, target)
-    return np.arange(table.size) if rows is None else rows
+    return Walks([steps]).follow(table)[0][-1]
 
 
 class _Gather:
     """Reads, in one array operation, all the values that lie in one table."""
 
-    def __init__(self, routes: list[Route]) -> None:
-        self.attributes = routes[0].attributes
+    def __init__(self, routes: list[Route], walks: Walks) -> None:
         self.names = sorted({route.column for route in routes})
-        self.walks = list(dict.fromkeys(route.steps for route in routes))
-        self.walk_of_value = np.array([self.walks.index(route.steps) for route in routes])
+        self.places = list(dict.fromkeys(walks.place[route.steps] for route in routes))
+        self.walk_of_value = np.array([self.places.index(walks.place[route.steps]) for route in routes])
         self.column_of_value = np.array([[route.owner.columns[route.column]] for route in routes])
 
-    def prepare(self, table: Table) -> tuple[Ints, Ints, Ints]:
+    def prepare(self, reached: list[Ints], tables: list[Table]) -> tuple[Ints, Ints, Ints]:
         """Return the flat grid, each walk's rows [walk, row], and each value's start in the grid."""
-        grid = reduce(getattr, self.attributes, table).grid(self.names)
-        rows = np.array([walk(table, steps) for steps in self.walks])
+        grid = tables[self.places[0]].grid(self.names)
+        rows = np.concatenate([reached[place] for place in self.places]).reshape(len(self.places), -1)
         return grid.reshape(-1), rows, self.column_of_value * grid.shape[1] + len(OUTSIDE)
 
 
@@ -113,7 +125,8 @@ class Features:
         for template in self.categorical:
             for route in routes[template]:
                 by_table.setdefault(route.attributes, {})[route] = None
-        self._gathers = [_Gather(list(group)) for group in by_table.values()]
+        self._walks = Walks(route.steps for group in by_table.values() for route in group)
+        self._gathers = [_Gather(list(group), self._walks) for group in by_table.values()]
         place = {route: at for at, route in enumerate(r for group in by_table.values() for r in group)}
         self._value_count = len(place)
         self._terms = [
@@ -124,7 +137,7 @@ class Features:
 
     def chunks(self, table: Table) -> Iterator[tuple[slice, Ints]]:
         """Yield runs of rows with their keys, [template, row]."""
-        prepared = [(gather.walk_of_value, *gather.prepare(table)) for gather in self._gathers]
+        prepared = self._prepared(table)
         for chunk in slices(table.size, _KEYS_PER_CHUNK // max(len(self._seeds), 16)):
             values = np.empty((self._value_count, chunk.stop - chunk.start), np.int64)
             done = 0
@@ -133,12 +146,35 @@ class Features:
                 cells += starts
                 grid.take(cells, out=values[done : done + len(cells)], mode="clip")
                 done += len(cells)
-            keys = self._seeds.repeat(values.shape[1], axis=1)
-            for term in self._terms:
-                active = keys[: len(term)]
-                active += values[term]
-                active *= _SPREAD
-            yield chunk, keys
+            yield chunk, self._mixed(values)
+
+    def _prepared(self, table: Table) -> list[tuple[Ints, Ints, Ints, Ints]]:
+        reached = self._walks.follow(table)
+        return [(gather.walk_of_value, *gather.prepare(*reached)) for gather in self._gathers]
+
+    def _mixed(self, values: Ints) -> Ints:
+        """Turn values, [value, row], into keys: a polynomial in _SPREAD for each template."""
+        if values.shape[1] <= _FEW_ROWS:
+            # Multiplied out, it takes more arithmetic but far fewer calls.
+            places, powers, constants = self._expanded
+            return np.add.reduce(values.take(places, axis=0) * powers) + constants
+        keys = self._seeds.repeat(values.shape[1], axis=1)
+        for term in self._terms:
+            active = keys[: len(term)]
+            active += values[term]
+            active *= _SPREAD
+        return keys
+
+    @lazy
+    def _expanded(self) -> tuple[Ints, Ints, Ints]:
+        """Each macro's value and factor, [macro, template], and each template's constant term."""
+        places, powers = np.zeros((2, len(self._terms), len(self._seeds)), np.int64)
+        constants = self._seeds.copy()
+        for at, term in enumerate(self._terms):
+            places[at, : len(term)], powers[at, : len(term)] = term, 1
+            powers[:, : len(term)] *= _SPREAD
+            constants[: len(term)] *= _SPREAD
+        return places, powers[:, :, None], constants
 
     def keys(self, table: Table) -> Ints:
         """Return all keys, [row, template]."""

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked, pick, ranges, starts_of
+from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked, pick, ranges, rolled, starts_of
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.spans import Codec, Grammar, Spans
@@ -191,8 +191,8 @@ class Argument(Table):
     def branch_edge(self) -> Ints:
         """The sum of: 1 the row before is on another branch, 2 the row after is."""
         branch = self.branch
-        opens = (branch != np.roll(branch, 1)) | (self.rows_before == 0)
-        return opens + np.roll(opens, -1) * 2
+        opens = (branch != rolled(branch, 1)) | (self.rows_before == 0)
+        return opens + rolled(opens, -1) * 2
 
     def labels(self, gold: Parts) -> Labels:
         """Label the rows whose middle word is in their connective's argument."""

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, changes, last_marked, pick
+from crfcoref.arrays import Bools, Ints, changes, last_marked, pick, rolled
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.decoding import softmax
 from crfcoref.crf.labels import Labels
@@ -90,8 +90,8 @@ class Connectives(Table):
     @column
     def neighbour(self) -> Ints:
         """The next connective's words, if that begins within three tokens."""
-        near = (np.roll(self.start, -1) - self.end <= 3) & (np.roll(self.sentence, -1) == self.sentence)
-        return np.roll(self.text, -1) * (near & (np.roll(self.start, -1) > self.start))
+        near = (rolled(self.start, -1) - self.end <= 3) & (rolled(self.sentence, -1) == self.sentence)
+        return rolled(self.text, -1) * (near & (rolled(self.start, -1) > self.start))
 
     @column
     def same_subject(self) -> Labels:

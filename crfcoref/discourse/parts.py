@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, changes, distinct, pick, ranges
+from crfcoref.arrays import Bools, Ints, changes, distinct, pick, ranges, rolled
 from crfcoref.document import Span
 from crfcoref.syntax.batch import Segments
 
@@ -27,7 +27,7 @@ class Parts:
     def of_rows(cls, owners: Ints, rows: Ints) -> Parts:
         """Join each owner's neighbouring rows."""
         opens = changes(owners) | changes(rows - np.arange(len(rows)))
-        return cls(owners[opens], rows[opens], rows[np.roll(opens, -1)] + 1)
+        return cls(owners[opens], rows[opens], rows[rolled(opens, -1)] + 1)
 
     @classmethod
     def of_spans(cls, spans: Sequence[Sequence[Sequence[Span]]], segments: Segments) -> Parts:

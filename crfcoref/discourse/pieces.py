@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, pick
+from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, pick, rolled
 from crfcoref.crf.table import Table, anchor, column, lazy
 from crfcoref.discourse.parts import Parts
 from crfcoref.discourse.tokens import Clausal
@@ -63,12 +63,12 @@ class Pieces(Table):
     @anchor("tokens")
     def before(self) -> Ints:
         """The head of the piece before it in the sentence."""
-        return np.where(self.rows_before > 0, np.roll(self.head, 1), -1)
+        return np.where(self.rows_before > 0, rolled(self.head, 1), -1)
 
     @anchor("tokens")
     def after(self) -> Ints:
         """The head of the piece after it in the sentence."""
-        return np.where(self.rows_after > 0, np.roll(self.head, -1), -1)
+        return np.where(self.rows_after > 0, rolled(self.head, -1), -1)
 
     @column
     def signal(self) -> Ints:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, pick, starts_of
+from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, pick, rolled, starts_of
 from crfcoref.crf.table import anchor, column, lazy
 from crfcoref.discourse.tree import Tree, mixed, run_codes
 from crfcoref.syntax.trees import Parsed
@@ -49,12 +49,12 @@ class Clausal(Parsed):
     @column
     def punctuation_left(self) -> Bools:
         """Whether punctuation or the sentence's edge comes before it."""
-        return ~np.roll(self.is_word, 1) | (self.rows_before == 0)
+        return ~rolled(self.is_word, 1) | (self.rows_before == 0)
 
     @column
     def punctuation_right(self) -> Bools:
         """Whether punctuation or the sentence's edge comes after it."""
-        return ~np.roll(self.is_word, -1) | (self.rows_after == 0)
+        return ~rolled(self.is_word, -1) | (self.rows_after == 0)
 
     @lazy
     def sentence_starts(self) -> Ints:
@@ -176,7 +176,7 @@ class Clausal(Parsed):
     @column
     def earlier_opening(self) -> Ints:
         """The first three tokens of the sentence before."""
-        return (np.roll(self.openings, 1) * ~self.opens_text)[self.sequence]
+        return (rolled(self.openings, 1) * ~self.opens_text)[self.sequence]
 
     @lazy
     def bracket_steps(self) -> Ints:

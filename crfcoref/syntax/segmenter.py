@@ -12,7 +12,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, counts_before, distinct, last_marked
+from crfcoref.arrays import Bools, Ints, bucket, counts_before, distinct, last_marked, rolled
 from crfcoref.crf.labels import codes
 from crfcoref.crf.spans import Codec
 from crfcoref.crf.table import Table, anchor, column, lazy
@@ -78,7 +78,7 @@ class Gaps(Table):
     def stands_apart(self) -> Bools:
         """Whether the piece after the gap is in unbound.txt, and no word of the lexicon spans the gap."""
         spanned = [
-            np.roll(rows > 0, back) for length, rows in self._entries.items() for back in range(1, length)
+            rolled(rows > 0, back) for length, rows in self._entries.items() for back in range(1, length)
         ]
         return self.words.spelled(*self.words.language.unbound)[self.after] & ~np.any(spanned, axis=0)
 
@@ -129,7 +129,7 @@ def piece_runs(pieces: Segments) -> Gaps:
     """The place before every piece, in runs that no word can cross: from one space or mark to the next."""
     words, rows = Words(pieces), np.arange(len(pieces))
     mark, caseless = words.casing.among("symbol"), words.casing.among("caseless")
-    opens = words.spaced | (mark & np.roll(caseless, 1)) | (caseless & np.roll(mark, 1))
+    opens = words.spaced | (mark & rolled(caseless, 1)) | (caseless & rolled(mark, 1))
     return Gaps(words, rows, _bounded_runs(opens))
 
 

@@ -15,6 +15,12 @@ def test_rows_share_a_key_exactly_when_their_values_are_equal(toy):
     assert len(set(found)) == 4
 
 
+def test_keys_do_not_depend_on_the_size_of_the_table(toy):
+    features = Features(Templates.parse("Ubias\nU1:%x[0,word]\nU2:%x[-1,word]/%x[0,initial]/%x[1,word]"), toy)
+    words = ["ant", "bee", "cat"]
+    assert features.keys(toy([words])).tolist() == features.keys(toy([words] * 50))[:3].tolist()
+
+
 def test_an_offset_stops_at_the_edge_of_its_sequence(toy):
     found = keys("U1:%x[-1,word]", toy([["ant", "bee"], ["cat", "bee", "ant"]]))
     assert found[0] == found[2]
