@@ -14,7 +14,7 @@
 # Results go to runs/. Each recipe sets up .venv, unless the active Python already has what it needs.
 set -euo pipefail
 if [[ -n ${CRFCOREF_CORPORA:-} && $CRFCOREF_CORPORA != /* ]]; then CRFCOREF_CORPORA=$PWD/$CRFCOREF_CORPORA; fi
-export CRFCOREF_CORPORA=${CRFCOREF_CORPORA:-$HOME/.cache/crfcoref/corpora}
+CRFCOREF_CORPORA=${CRFCOREF_CORPORA:-$HOME/.cache/crfcoref/corpora}
 cd "$(dirname "$0")"
 RUNS=${CRFCOREF_RUNS:-runs}
 

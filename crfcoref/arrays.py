@@ -32,7 +32,7 @@ def changes(values: Array) -> Bools:
 
 
 def rolled(values: Array, by: int) -> Array:
-    """As `np.roll` by one row either way, which takes ten times as long on a short array."""
+    """As `np.roll` by a few rows, which takes ten times as long on a short array."""
     return np.concatenate((values[-by:], values[:-by]))
 
 
