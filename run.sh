@@ -115,7 +115,11 @@ recipe_english-accurate() {
     if [[ -f $work/finished ]]; then rm -r "$work"; fi
     step "$work/syntax" tags,parser,deprels,entities @gum-train --base "$RUNS/english/syntax" "${folds[@]}" \
         --encoder FacebookAI/roberta-base
-    step "$work/coref" coref @ontogum-train --base "$work/syntax" --dev @ontogum-dev "${extra[@]}" "${folds[@]}"
+    step "$work/teacher" coref @ontogum-train --base "$work/syntax" "${extra[@]}" "${folds[@]}"
+    local texts=(--teacher "$work/teacher" --unlabelled @ewt)
+    if [[ -d $RUNS/english/masc ]]; then texts+=(--unlabelled "$RUNS/english/masc"); fi
+    step "$work/coref" coref @ontogum-train --base "$work/syntax" --dev @ontogum-dev "${extra[@]}" "${folds[@]}" \
+        "${texts[@]}"
     step "$work/discourse" discourse @gum-train --extra @sample-connectives --base "$work/coref" "${folds[@]}"
     # EWT comes last, as cross-validating on it would triple the cost.
     crfcoref train tags,parser,deprels @gum-train @ewt --base "$work/discourse" --dev @gum-dev \
