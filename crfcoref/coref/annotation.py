@@ -42,10 +42,13 @@ class Annotation:
         self.number[self.members] = self.chain - self.chain[document.searchsorted(document)]
 
     def add_to(self, documents: Sequence[Document]) -> None:
-        self._add_chains(documents)
-        self._add_pronouns(documents)
-        self._add_quotations(documents)
-        self._add_replacements(documents)
+        if len(self.members):
+            self._add_chains(documents)
+        if self.mentions.is_third.any():
+            self._add_pronouns(documents)
+            self._add_replacements(documents)
+        if len(self.work.voices.quotations):
+            self._add_quotations(documents)
 
     def _numbers(self, rows: Ints) -> list[int | None]:
         return [None if number < 0 else number for number in pick(self.number, rows, -1).tolist()]

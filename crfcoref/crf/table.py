@@ -11,7 +11,7 @@ Each is computed on first use, so a column that no template names costs nothing.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import Any, ClassVar, Generic, TypeVar, overload
 
 import numpy as np
@@ -123,18 +123,21 @@ class Table:
 
     @lazy
     def _grid(self) -> Ints:
-        return np.empty((len(self.columns), len(OUTSIDE) + self.size), np.int64)
+        grid = np.empty((len(self.columns), len(OUTSIDE) + self.size), np.int64)
+        grid[:, : len(OUTSIDE)] = _OUTSIDE_CODES
+        return grid
 
-    def grid(self, names: Iterable[str]) -> Ints:
+    def grid(self, names: Collection[str]) -> Ints:
         """Return all columns' codes, [column, OUTSIDE + row]. Only those in `names` are sure to be there."""
-        for name in names:
-            if name not in self._filled:
-                values = getattr(self, name)
-                cells = self._grid[self.columns[name]]
-                cells[: len(OUTSIDE)] = _OUTSIDE_CODES
-                cells[len(OUTSIDE) :] = values.codes if isinstance(values, Labels) else values
-                self._filled.add(name)
-        return self._grid
+        grid = self._grid
+        if not self._filled.issuperset(names):
+            cells = grid[:, len(OUTSIDE) :]
+            for name in names:
+                if name not in self._filled:
+                    values = getattr(self, name)
+                    cells[self.columns[name]] = values.codes if isinstance(values, Labels) else values
+                    self._filled.add(name)
+        return grid
 
     def hop(self, step: str | int) -> Ints:
         """Return where an anchor or an offset leads from each row. From a row below zero it leads to -1."""

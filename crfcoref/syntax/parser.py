@@ -45,6 +45,12 @@ class Parser:
 
     def advance(self, states: States, moves: Ints) -> None:
         shifts, arcs = (moves == SHIFT).nonzero()[0], (moves != SHIFT).nonzero()[0]
+        if len(arcs):
+            self._attach(states, moves, arcs)
+        if len(shifts):
+            self._shift(states, shifts)
+
+    def _attach(self, states: States, moves: Ints, arcs: Ints) -> None:
         side, dependent = moves[arcs] - LEFT, states.s0[arcs]
         head = np.where(side, states.s1[arcs], states.b0[arcs])
         self.heads[dependent] = head
@@ -53,6 +59,8 @@ class Parser:
         self.valency[side, head] += 1
         self.left_edge[head] = np.minimum(self.left_edge[head], self.left_edge[dependent])
         self.top[arcs] = states.s1[arcs]
+
+    def _shift(self, states: States, shifts: Ints) -> None:
         pushed = states.b0[shifts]
         self.below[pushed] = states.s0[shifts]
         self.top[shifts] = pushed
@@ -132,11 +140,7 @@ class States(Table):
     @property
     def legal(self) -> Bools:
         """[row, move]"""
-        legal = np.empty((self.size, len(MOVES)), bool)
-        legal[:, SHIFT] = self.b0 >= 0
-        legal[:, LEFT] = legal[:, SHIFT] & (self.s0 >= 0)
-        legal[:, RIGHT] = self.s1 >= 0
-        return legal
+        return np.array([self.b0, np.minimum(self.b0, self.s0), self.s1]).T >= 0
 
 
 def attach(tokens: Tagged, crf: Crf) -> Ints:
