@@ -12,6 +12,8 @@ from crfcoref.crf.table import Table
 
 _ROWS_PER_CHUNK = 8192
 
+_MOST_KEYS = 100_000
+
 
 class Projection(NamedTuple):
     inward: Floats
@@ -41,6 +43,11 @@ class ProjectedCrf(Crf):
                 units = units + (part.values.astype(np.float32) @ weights)[part.places]
             scores[chunk] = np.maximum(units, 0) @ outward
         return scores
+
+    def trimmed(self) -> Crf:
+        """Descent drives no weight to 0, so the keys are capped as well."""
+        crf = super().trimmed()
+        return crf.pruned(_MOST_KEYS) if len(crf.index.keys) > _MOST_KEYS else crf
 
     def pruned(self, most: int) -> Crf:
         return ProjectedCrf(super().pruned(most), self.projection)
