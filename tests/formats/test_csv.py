@@ -18,7 +18,7 @@ CLEAN = 'id,text,year\na,"Mara said, ""Go.""\nShe left.",1999\nb,Café,-3\n'
         ("a.csv", "Stories, 2nd export\n\n" + CLEAN.replace("id,text", "ID , Text")),
         ("a.csv", 'id;text;year\na;"Mara said, ""Go.""\nShe left.";1999\nb;Café;-3\n'),
         ("a.tsv", 'id\ttext\tyear\na\t"Mara said, ""Go.""\nShe left."\t1999\nb\tCafé\t-3\n'),
-        ("a.csv.gz", gzip.compress(CLEAN.encode())),
+        ("a.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(read_text, name, saved):
@@ -41,7 +41,7 @@ def test_a_cell_may_hold_a_book(read_text):
         ("a.csv", 'id,text\n1,"open\n2,b', ":2: the quotation marks"),
         ("a.csv", "text\nfine\ncafé".encode("cp1252"), ":3: .*--encoding"),
         ("a.csv", "text\nfine".encode("utf-16"), ":1: .*--encoding"),
-        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], ": the gzip file is damaged"),
+        ("a.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-9], ": the gzip file is damaged"),
     ],
 )
 def test_a_fault_is_named_with_its_line(read_text, name, saved, message):
