@@ -78,14 +78,6 @@ def best_in_groups(scores: Floats, groups: Ints) -> Ints:
     return winners[changes(groups[winners])]
 
 
-def softmax_in_groups(scores: Floats, groups: Ints) -> Floats:
-    """Turn scores into probabilities that sum to one in each run of `groups`."""
-    opens = changes(groups)
-    firsts, run = opens.nonzero()[0], opens.cumsum() - 1
-    weights = np.exp(scores - np.maximum.reduceat(scores, firsts)[run])
-    return weights / np.add.reduceat(weights, firsts)[run]
-
-
 def logit(probabilities: Floats) -> Floats:
     """Return log odds, which stay finite for 0 and 1."""
     return np.log((probabilities + 1e-3) / (np.maximum(1 - probabilities, 0) + 1e-3))

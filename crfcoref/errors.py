@@ -24,6 +24,10 @@ class TrainingError(CrfcorefError):
     """The data cannot train the stage."""
 
 
+class NoExamplesError(TrainingError):
+    """The data has nothing that the stage learns from."""
+
+
 def suggestion(name: str, choices: Iterable[str]) -> str:
     """Return ' Did you mean "x"?' for the choice closest to `name`, or nothing if none is close."""
     close = get_close_matches(name, list(choices), n=1)

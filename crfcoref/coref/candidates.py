@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crfcoref.arrays import Array, Bools, Ints, changes, last_marked, pick, ranges
+from crfcoref.arrays import Array, Bools, Ints, changes, distinct, last_marked, pick, ranges
 from crfcoref.coref.attended import attended_phrases
 from crfcoref.coref.empty import CERTAIN
 from crfcoref.coref.mentions import Mentions
@@ -30,8 +30,7 @@ class Candidates:
         size = mentions.size
         # Later candidates, which serve cataphora, sort after all earlier ones.
         distance = np.where(antecedents < anaphors, anaphors - antecedents, size + antecedents - anaphors)
-        keys = np.sort(anaphors * 2 * size + distance)
-        anaphors, distance = np.divmod(keys[changes(keys)], max(2 * size, 1))
+        anaphors, distance = np.divmod(distinct(anaphors * 2 * size + distance), max(2 * size, 1))
         return cls(anaphors, np.where(distance < size, anaphors - distance, anaphors + distance - size))
 
     def __len__(self) -> int:
@@ -66,8 +65,8 @@ def sharing_key(mentions: Mentions, eligible: Bools, count: int, *keys: Ints) ->
     values = table[used] + mentions.document[rows]
     order = values.argsort(kind="stable")
     rows, values = rows[order], values[order]
-    distinct = changes(values) | changes(rows)
-    rows, values = rows[distinct], values[distinct]
+    fresh = changes(values) | changes(rows)
+    rows, values = rows[fresh], values[fresh]
     places = np.arange(len(rows))
     owner, earlier = ranges(np.maximum(places - count, last_marked(changes(values))), places)
     same_text = mentions.document[rows[owner]] == mentions.document[rows[earlier]]
@@ -153,10 +152,8 @@ def _open_candidates(mentions: Mentions) -> list[tuple[Ints, Ints]]:
         np.stack([number.ids, gender], 1)[mentions.is_open], axis=0
     ).tolist():
         name = number.names[own_number]
-        fitting = (
-            (name == "-") | number.among(name, "-") | (mentions.nature.among("group") & (name == "plural"))
-        )
-        fitting &= (gender != 3 - own_gender) | (mentions.nature.among("group") & (name == "plural"))
+        agreeing = ((name == "-") | number.among(name, "-")) & (gender != 3 - own_gender)
+        fitting = agreeing | (mentions.nature.among("group") & (name == "plural"))
         anaphors = mentions.is_open & (number.ids == own_number) & (gender == own_gender)
         # Through "lhe" or "seu", which show no gender, "ela" could end in a man's chain.
         alike = mentions.is_third & ((gender == own_gender) | (own_gender == 0))

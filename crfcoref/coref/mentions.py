@@ -151,6 +151,10 @@ class Mentions(Table):
         """The common noun that describes it: its own head, or one in apposition."""
         return self._head_or_apposed(self.tokens.category.among("NOUN"))
 
+    @lazy
+    def noun_or_head(self) -> Ints:
+        return np.where(self.noun >= 0, self.noun, self.heads)
+
     def _head_or_apposed(self, marks: Bools) -> Ints:
         apposed = self.tokens.first_child(marks & self.phrases.is_apposed)
         return np.where(marks[self.heads], self.heads, apposed[self.heads])

@@ -179,8 +179,7 @@ class Pairs(Table):
     @column
     def meaning(self) -> Labels:
         """How their heads are related: synonym, hypernym (the anaphor's is broader), hyponym and so on."""
-        tokens, mentions = self.tokens, self.mentions
-        noun = np.where(mentions.noun >= 0, mentions.noun, mentions.heads)
+        tokens, noun = self.tokens, self.mentions.noun_or_head
         sense, above = self.both(tokens.sense[noun]), self.both(tokens.hypernym[noun])
         known = (sense[0] > 0) & (sense[1] > 0)
         return Labels.select(
@@ -215,7 +214,7 @@ class Pairs(Table):
         tokens, mentions = self.tokens, self.mentions
         nominal = pick(tokens.category.among("NOUN", "PROPN"), mentions.predicate)
         ours = np.where(nominal, mentions.predicate, -1)[self.anaphor]
-        theirs = np.where(mentions.noun >= 0, mentions.noun, mentions.heads)[self.candidate]
+        theirs = mentions.noun_or_head[self.candidate]
         ways = {name: getattr(tokens, name) for name in ("lemma", "concept", "noun_class")}
         matches = {
             name: (values[ours] == values[theirs]) & (values[ours] != 0) for name, values in ways.items()

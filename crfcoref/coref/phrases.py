@@ -119,15 +119,14 @@ class Phrases:
         part = tokens.relation.among("flat", "compound", "punct", "amod", "appos") | tokens.deprel.among(
             "nmod:desc"
         )
-        attached = (
-            part | rolled(part, 1) | ((tokens.entity >= 0) & (tokens.entity == rolled(tokens.entity, 1)))
-        )
+        same_entity = (tokens.entity >= 0) & (tokens.entity == rolled(tokens.entity, 1))
+        attached = part | rolled(part, 1) | same_entity
         # What stands before a title is no part of the name: "Fetch Miss Bates", "Poor Harriet".
         titled = self.is_gendered_title & rolled(self.is_proper, -1) & ~rolled(self.is_title, 1)
         endeared = rolled(tokens.word_class.among("endearment"), 1)
         continues = word & rolled(word, 1) & attached & ~titled & ~endeared
         if "entities_are_names" in tokens.language.traits:
-            continues |= (tokens.entity >= 0) & (tokens.entity == rolled(tokens.entity, 1))
+            continues |= same_entity
         return continues & (tokens.rows_before > 0)
 
     @lazy
@@ -160,7 +159,8 @@ class Phrases:
         # So are a thing and a person with a title: "the same moment Mr. Cole came".
         thing = (tokens.personhood == 1) & ~self.is_proper
         described &= ~(self.is_gendered_title[self.name_start] & pick(thing, tokens.heads))
-        described &= ~(tokens.spelled(";")[tokens.left_edge] | tokens.spelled(";")[tokens.left_edge - 1])
+        semicolon = tokens.spelled(";")
+        described &= ~(semicolon[tokens.left_edge] | semicolon[tokens.left_edge - 1])
         described |= (
             tokens.category.among("NOUN")
             & tokens.precedes_head

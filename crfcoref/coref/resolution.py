@@ -24,7 +24,7 @@ from crfcoref.coref.speakers import Speakers
 from crfcoref.coref.tournament import Entrants
 from crfcoref.coref.voices import Voices
 from crfcoref.crf.table import lazy
-from crfcoref.crf.tuning import read_settings
+from crfcoref.crf.tuning import threshold_of
 from crfcoref.model import Model
 
 # The probability of having any antecedent that a mention needs before it gets one.
@@ -59,9 +59,6 @@ class Resolution:
         """`given` are the starts and stops of the mentions to link, in place of those that it would find."""
         self.voices, self.model, self.cast, self._given = voices, model, cast, given
 
-    def _threshold(self, stage: str, default: float) -> float:
-        return read_settings(self.model[stage].templates.text).get("threshold", default)
-
     @lazy
     def possible(self) -> Mentions:
         return possible_mentions(self.voices, self.cast)
@@ -82,7 +79,7 @@ class Resolution:
 
             return sieved_phrases(self)
         ranking = Ranking.of(self.phrase_pairs(), self.model["phrases"])
-        best = ranking.best(self._threshold("phrases", PHRASE_THRESHOLD))
+        best = ranking.best(threshold_of(self.model["phrases"].templates.text, PHRASE_THRESHOLD))
         surest_first = best[np.argsort(-ranking.probabilities[best], kind="stable")]
         return link_phrases(self.mentions, ranking.candidates[surest_first])
 
@@ -166,7 +163,8 @@ class Resolution:
     @lazy
     def unnamed(self) -> Ints:
         """The pronouns whose winners are withdrawn, as too unlikely to be the right noun phrase."""
-        return doubtful_runs(self.pronoun_chains, self.referent_confidence, self._threshold("referents", 0))
+        threshold = threshold_of(self.model["referents"].templates.text, 0)
+        return doubtful_runs(self.pronoun_chains, self.referent_confidence, threshold)
 
     @lazy
     def third_person_chains(self) -> Chains:

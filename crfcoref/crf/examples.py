@@ -14,7 +14,7 @@ from crfcoref.crf.index import KeyIndex
 from crfcoref.crf.sources import Input
 from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
-from crfcoref.errors import TrainingError
+from crfcoref.errors import NoExamplesError, TrainingError
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Examples:
                 inputs += features.inputs(table, [taken])
                 lengths.append(table.lengths if rows is None else np.ones_like(rows))
         if not keys:
-            raise TrainingError("the training data has no examples for this stage.")
+            raise NoExamplesError("the training data has no examples for this stage.")
         if not all(np.isfinite(values).all() for values in reals):
             raise TrainingError("a real-valued column holds NaN or infinity.")
         index = KeyIndex(frequent_keys(keys, min_count))

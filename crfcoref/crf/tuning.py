@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import Any
 
 from crfcoref.arrays import Array
@@ -40,6 +41,12 @@ def read_settings(text: str, source: object = "templates") -> dict[str, Any]:
                 raise TemplateError(f"{source}:{number}: {name} must be below 1.")
             settings[name] = int(value) if name in _COUNTS else value
     return settings
+
+
+@lru_cache(maxsize=64)
+def threshold_of(text: str, default: float) -> float:
+    """Return a template file's threshold. Tagging asks on every call, so the file is read only once."""
+    return read_settings(text).get("threshold", default)
 
 
 def before_fitting(examples: Examples, answers: Sequence[str] | Array) -> dict[str, Any]:

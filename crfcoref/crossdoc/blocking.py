@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.sparse import csr_array
 
-from crfcoref.arrays import Ints, changes, next_marked, ranges
+from crfcoref.arrays import Ints, changes, distinct, next_marked, ranges
 from crfcoref.crossdoc.vectors import rows_of
 
 _SMALL = 12
@@ -29,8 +29,7 @@ def candidate_pairs(keys: csr_array, sizes: Ints, orders: list[Ints]) -> tuple[I
     found += [_following(rows, blocks, order, _NEIGHBOURS) for order in orders]
     if sizes.max(initial=1) > 1:
         found.append(_following(rows, blocks, -sizes, size, _LEADERS))
-    pairs = np.sort(np.concatenate(found))
-    return np.divmod(pairs[changes(pairs)], max(size, 1))
+    return np.divmod(distinct(np.concatenate(found)), max(size, 1))
 
 
 def _following(rows: Ints, blocks: Ints, order: Ints, reach: int, leaders: int | None = None) -> Ints:

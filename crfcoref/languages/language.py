@@ -56,6 +56,13 @@ def _feature(tag: str, *values: str) -> str:
     return next((_FEATURES[value] for value in tag.split("+")[1:] if value in values), "-")
 
 
+def _numbered(table: Mapping[str, str]) -> tuple[tuple[str, ...], dict[str, int]]:
+    """Return a table's values after a "-" for other words, and each word's place among them."""
+    names = ("-", *dict.fromkeys(table.values()))
+    place = {name: at for at, name in enumerate(names)}
+    return names, {word: place[name] for word, name in table.items()}
+
+
 class Language:
     pieces = re.compile(f"({ADDRESS}|{OTHER})")
     """Matches the pieces of text that are never split. The `tokens` stage joins them into tokens."""
@@ -66,6 +73,8 @@ class Language:
         self.pronouns = {word: PronounForm(*rest) for word, *rest in self._rows("pronouns.txt", 6)}
         self._tags = {tag: (category, number) for tag, category, number in self._rows("tags.txt", 3)}
         self.word_classes = {word: name for name, *words in self._rows("words.txt") for word in words}
+        self.numbered_classes = _numbered(self.word_classes)
+        self.numbered_pronouns = _numbered({word: word for word in self.pronouns})
         forms = [PronounForm(), *self.pronouns.values()]
         self.pronoun_fields = dict(zip(PronounForm._fields, zip(*forms, strict=True), strict=True))
         """Each column of the pronoun table, after a "-" for other words."""

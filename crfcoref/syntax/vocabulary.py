@@ -14,7 +14,6 @@ import numpy as np
 from crfcoref.arrays import Ints
 from crfcoref.crf.labels import Labels, code
 from crfcoref.crf.table import lazy
-from crfcoref.languages.language import Language
 from crfcoref.model import Model
 
 SPELLINGS = (
@@ -101,23 +100,12 @@ class Vocabulary:
 
     @lazy
     def word_class(self) -> Labels:
-        return self._look_up(*_numbered(self.language)[0])
+        return self._look_up(*self.language.numbered_classes)
 
     @lazy
     def pronoun(self) -> Labels:
         """The word itself if it is in the pronoun table, or else "-"."""
-        return self._look_up(*_numbered(self.language)[1])
+        return self._look_up(*self.language.numbered_pronouns)
 
     def _look_up(self, names: tuple[str, ...], ids: Mapping[str, int]) -> Labels:
         return Labels(names, np.array([ids.get(word, 0) for word in self.lower], np.int64))
-
-
-@lru_cache(maxsize=16)
-def _numbered(language: Language) -> list[tuple[tuple[str, ...], dict[str, int]]]:
-    """Return the word classes and the pronouns, each as names and the words' places among them."""
-    found = []
-    for table in (language.word_classes, {word: word for word in language.pronouns}):
-        names = ("-", *dict.fromkeys(table.values()))
-        place = dict(zip(names, count()))
-        found.append((names, {word: place[name] for word, name in table.items()}))
-    return found

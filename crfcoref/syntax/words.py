@@ -168,7 +168,3 @@ class Tagged(Words):
     @lazy
     def verbs_before(self) -> Ints:
         return counts_before(self.is_verb)
-
-    @lazy
-    def punctuation_before(self) -> Ints:
-        return counts_before(self.category.among("PUNCT"))

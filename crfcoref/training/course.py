@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
-from crfcoref.errors import TrainingError
+from crfcoref.errors import NoExamplesError, TrainingError
 from crfcoref.model import Model
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Course:
         try:
             crf = train(self.templates[stage]).trimmed()
         except TrainingError as error:
-            if not (may_keep and "no examples" in str(error)):
+            if not (may_keep and isinstance(error, NoExamplesError)):
                 raise TrainingError(f"{stage}: {error}") from error
             crf = None
         if crf is None or (may_keep and crf.labels == ("score",) and not len(crf.index.keys)):

@@ -16,7 +16,7 @@ from crfcoref.crf.examples import Examples
 from crfcoref.crf.ranking import train_ranker
 from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
-from crfcoref.crf.tuning import read_settings
+from crfcoref.crf.tuning import threshold_of
 from crfcoref.discourse.arguments import Arg1, Arg2, Argument, reads_words
 from crfcoref.discourse.connectives import Connectives, connective_labels
 from crfcoref.discourse.gold import Gold, explicit
@@ -100,7 +100,7 @@ def train_connective(gold: Gold, templates: Templates) -> Crf:
     doubtful = np.isin(tokens.lower, tokens.lower[gold.connectives.start]) | ~labels.among("O")
     numbers = examples.numbers * np.isin(examples.numbers, examples.numbers[doubtful])
     crf = train_crf(replace(examples, numbers=numbers), labels.tolist(), REGIMES["connective"])
-    if threshold := read_settings(templates.text).get("threshold"):
+    if threshold := threshold_of(templates.text, 0):
         # Opening a connective gains what lets one of that probability win.
         outside = np.array(crf.labels) == "O"
         crf.transitions[np.ix_(outside, ~outside)] -= logit(np.array(threshold))
