@@ -150,7 +150,7 @@ recipe_chinese() {
 
 recipe_linker() {
     set_up ""
-    "$PYTHON" -m crfcoref.training.crossdoc_model "${CRFCOREF_MODEL:-crfcoref/models/crossdoc}"
+    "$PYTHON" -m crfcoref.training.crossdoc.model "${CRFCOREF_MODEL:-crfcoref/models/crossdoc}"
 }
 
 recipe_linking() {

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from crfcoref import Document, Tagger
+from crfcoref.corpora.manifest import corpora_root
 from crfcoref.document import Span
-from crfcoref.formats.manifest import corpora_root
 from crfcoref.scoring.pronouns import KeyEntities
 from crfcoref.training.corpora import corpus_files, read_files
 

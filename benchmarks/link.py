@@ -18,17 +18,17 @@ from pathlib import Path
 from random import Random
 
 from crfcoref import Document, Linker, Tagger
+from crfcoref.corpora.manifest import corpora_root
+from crfcoref.crossdoc.formats.linked import ace_type
+from crfcoref.crossdoc.formats.review import Journal, review_of
 from crfcoref.crossdoc.naming import with_names
 from crfcoref.crossdoc.review.api import Api
 from crfcoref.crossdoc.review.desk import Desk
 from crfcoref.document import Chain, Mention
 from crfcoref.formats import read, write
-from crfcoref.formats.linked import ace_type
-from crfcoref.formats.manifest import corpora_root
-from crfcoref.formats.review import Journal, review_of
 from crfcoref.scoring.links import score_links
-from crfcoref.training.crossdoc_model import ecb, gum
-from crfcoref.training.disguises import with_namesakes
+from crfcoref.training.crossdoc.disguises import with_namesakes
+from crfcoref.training.crossdoc.model import ecb, gum
 from crfcoref.view.tables import table
 
 METHODS = ("exact", "tfidf", "learned")

@@ -19,8 +19,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from crfcoref.corpora.manifest import corpora_root
 from crfcoref.formats import read
-from crfcoref.formats.manifest import corpora_root
 from crfcoref.scoring.pronouns import THIRD_PERSON
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")

@@ -14,9 +14,9 @@ from dataclasses import replace
 
 from scorch import scores as scorch
 
+from crfcoref.corpora.manifest import corpora_root
 from crfcoref.document import Chain, Document
 from crfcoref.formats import read
-from crfcoref.formats.manifest import corpora_root
 from crfcoref.scoring import score, score_clusters
 
 SCORCH_METRICS = {

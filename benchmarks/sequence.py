@@ -23,7 +23,7 @@ from crfcoref.sequence.labeller import Rows
 from crfcoref.sequence.scores import score_labels
 from crfcoref.training.corpora import corpus_files, read_files
 from crfcoref.training.evaluation import percentages
-from crfcoref.training.syntax import with_entities
+from crfcoref.training.syntax.stages import with_entities
 
 FEATURES = [
     *([(offset, 1)] for offset in range(-2, 3)),

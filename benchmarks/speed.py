@@ -28,7 +28,7 @@ Run = Callable[[list[str]], Iterable[str]]
 
 def crfcoref_lines(model: str) -> Run:
     from crfcoref import Tagger
-    from crfcoref.formats.jsonl import render
+    from crfcoref.formats.json.lines import render
 
     tagger = Tagger.load(model)
     return lambda texts: (render(document, 0) for document in tagger.pipe(texts))

@@ -8,7 +8,7 @@ from crfcoref.errors import CrfcorefError
 from crfcoref.tagger import Tagger
 
 if TYPE_CHECKING:
-    from crfcoref.linker import Linker
+    from crfcoref.crossdoc.linker import Linker
 
 __all__ = ["Character", "CrfcorefError", "Document", "Linker", "Tagger"]
 
@@ -17,6 +17,6 @@ def __getattr__(name: str) -> type:
     """Import `Linker` on first use, so that tagging starts sooner."""
     if name != "Linker":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from crfcoref.linker import Linker
+    from crfcoref.crossdoc.linker import Linker
 
     return Linker

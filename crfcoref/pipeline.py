@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from crfcoref.coref.annotation import Annotation
 from crfcoref.coref.cast import Character
-from crfcoref.coref.resolution import Resolution
-from crfcoref.coref.voices import Voices
+from crfcoref.coref.linkers.default import Resolution
+from crfcoref.coref.speech.voices import Voices
 from crfcoref.discourse.pipeline import find_relations
 from crfcoref.document import Document
 from crfcoref.errors import InputError

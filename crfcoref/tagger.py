@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 from weakref import WeakValueDictionary
 
-from crfcoref.batches import BATCHES_FOR_EACH_WORKER, Entry, Work, outcomes
 from crfcoref.coref import linkers
 from crfcoref.crf.labels import code
 from crfcoref.document import Document
 from crfcoref.errors import InputError, ModelError, suggestion
 from crfcoref.formats.sentences import Sentence, document_of
+from crfcoref.jobs.batches import BATCHES_FOR_EACH_WORKER, Entry, Work, outcomes
+from crfcoref.jobs.windows import may_need_windows, tag_in_windows
 from crfcoref.limits import excess
 from crfcoref.markup import in_prose
 from crfcoref.model import SHIPPED, Model, find_model, read_card
 from crfcoref.pipeline import Options, Pipeline
 from crfcoref.version import VERSION
-from crfcoref.windows import may_need_windows, tag_in_windows
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

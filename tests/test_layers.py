@@ -9,19 +9,25 @@ def layers():
     """Each package's row in the manual's table, from the top."""
     section = (ROOT / "docs" / "design.md").read_text("utf-8").partition("## Packages")[2].partition("##")[0]
     rows = [
-        re.findall(r"`(\w+)`", line.split("|")[1]) for line in section.splitlines() if line.startswith("| `")
+        re.findall(r"`([\w.]+)`", line.split("|")[1])
+        for line in section.splitlines()
+        if line.startswith("| `")
     ]
     return {name: depth for depth, names in enumerate(rows) for name in names}
 
 
 def test_imports_point_one_way():
-    depth = layers()
+    depths = layers()
+
+    def depth(parts):
+        return depths.get(".".join(parts[1:3]), depths[parts[1]])
+
     upward = []
     for path in (ROOT / "crfcoref").rglob("*.py"):
-        package = path.relative_to(ROOT / "crfcoref").parts[0].removesuffix(".py")
-        if not package.startswith("__"):
+        module = path.relative_to(ROOT).with_suffix("").parts
+        if not module[1].startswith("__"):
             for node in ast.parse(path.read_text("utf-8")).body:
                 own = isinstance(node, ast.ImportFrom) and node.module.startswith("crfcoref.")
-                if own and depth[node.module.split(".")[1]] < depth[package]:
+                if own and depth(node.module.split(".")) < depth(module):
                     upward.append(f"{path.relative_to(ROOT)} imports {node.module}")
     assert not upward, "\n".join(upward)

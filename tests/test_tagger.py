@@ -6,10 +6,11 @@ from itertools import count, islice
 
 import pytest
 
-from crfcoref import CrfcorefError, Document, Tagger, batches, limits
+from crfcoref import CrfcorefError, Document, Tagger, limits
 from crfcoref import tagger as tagger_module
 from crfcoref.errors import InputError, ModelError
-from crfcoref.formats import jsonl
+from crfcoref.formats.json import lines as jsonl
+from crfcoref.jobs import batches
 from crfcoref.model import SHIPPED
 from crfcoref.pipeline import Pipeline
 

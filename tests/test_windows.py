@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from crfcoref import Character, windows
+from crfcoref import Character
 from crfcoref.document import Document
+from crfcoref.jobs import windows
 
 SCENES = [
     "Mara Voss opened the shop because she was early. She counted her coins and sighed.",

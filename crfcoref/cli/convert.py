@@ -1,8 +1,8 @@
 """`crfcoref convert`."""
 
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
-from crfcoref.cli.streams import STANDARD_OUTPUT, Destination, input_files, read_all
 from crfcoref.formats import ReadOptions
+from crfcoref.jobs.streams import STANDARD_OUTPUT, Destination, input_files, read_all
 
 
 def convert(

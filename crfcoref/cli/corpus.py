@@ -25,7 +25,7 @@ Manifest = Annotated[Path | None, Option(metavar="FILE", help="Another list of c
 @app.command("list")
 def list_corpora(root: Root = None, manifest: Manifest = None) -> None:
     """Show the public corpora, their licences, and which of them are here."""
-    from crfcoref.formats.manifest import corpora_root, read_manifest
+    from crfcoref.corpora.manifest import corpora_root, read_manifest
 
     root = root or corpora_root()
     rows = []
@@ -47,7 +47,7 @@ def fetch_corpora(
     manifest: Manifest = None,
 ) -> None:
     """Download corpora with git. No other command downloads a corpus."""
-    from crfcoref.formats.manifest import corpora_root, corpus_named, fetch, read_manifest
+    from crfcoref.corpora.manifest import corpora_root, corpus_named, fetch, read_manifest
 
     root, known = root or corpora_root(), read_manifest(manifest)
     for name, corpus in [(name, corpus_named(name, known)) for name in names]:
@@ -88,7 +88,7 @@ def stats(
 
 def _place(name: str, root: Path | None, manifest: Path | None) -> tuple[Path, str | None]:
     """Return the path and format that a path or a corpus's name stands for."""
-    from crfcoref.formats.manifest import corpora_root, read_manifest
+    from crfcoref.corpora.manifest import corpora_root, read_manifest
 
     if Path(name).exists() or not (corpus := read_manifest(manifest).get(name)):
         return Path(name), None

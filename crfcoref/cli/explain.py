@@ -10,10 +10,10 @@ from typer import Option
 
 from crfcoref.cli.options import AsJson, Encoding, From, IdField, Inputs, TextField
 from crfcoref.cli.sequence import column_files
-from crfcoref.cli.streams import input_files, read_all
 from crfcoref.document import Document, Pronoun
 from crfcoref.errors import InputError, suggestion
 from crfcoref.formats import ReadOptions
+from crfcoref.jobs.streams import input_files, read_all
 from crfcoref.view.terminal import printable
 
 Report = tuple[str, Any]

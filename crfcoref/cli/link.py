@@ -9,11 +9,11 @@ from typing import Annotated
 from typer import Option
 
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
-from crfcoref.cli.progress import Progress
-from crfcoref.cli.streams import STANDARD_OUTPUT, Destination, input_files, to_terminal
 from crfcoref.cli.tag import Jobs, Lang, Model
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions
+from crfcoref.jobs.progress import Progress
+from crfcoref.jobs.streams import STANDARD_OUTPUT, Destination, input_files, to_terminal
 
 
 class Method(str, Enum):
@@ -51,9 +51,9 @@ def link(
 
     Raw text is tagged first. OUT.jsonl gets the documents, OUT.csv a table of entities, OUT.xml CDC XML.
     """
-    from crfcoref.cli.workers import Workers
-    from crfcoref.formats.review import read_reviewed, review_of
-    from crfcoref.linker import Linker
+    from crfcoref.crossdoc.formats.review import read_reviewed, review_of
+    from crfcoref.crossdoc.linker import Linker
+    from crfcoref.jobs.workers import Workers
 
     as_table = to == "csv" or (not to and to_terminal(output))
     destination = Destination(output, "entities" if as_table else to, table="entities", quiet=True)

@@ -11,10 +11,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from crfcoref.cli.options import AsJson, Encoding, From
+from crfcoref.crossdoc.formats.linked import Place
+from crfcoref.crossdoc.formats.review import ENDING, Journal, read_journal, review_of
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions, read
-from crfcoref.formats.linked import Place
-from crfcoref.formats.review import ENDING, Journal, read_journal, review_of
 from crfcoref.view.tables import table
 from crfcoref.view.terminal import printable
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from crfcoref.cli.streams import input_files
 from crfcoref.errors import InputError
 from crfcoref.formats import FORMATS, ReadOptions, format_named
 from crfcoref.formats.source import Source
 from crfcoref.formats.writing import is_folder, output_file
+from crfcoref.jobs.streams import input_files
 
 
 def column_files(paths: list[Path] | None, options: ReadOptions, output: str = "-") -> list[Source]:

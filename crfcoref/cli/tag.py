@@ -9,14 +9,15 @@ from typing import Annotated
 from typer import Option
 
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
-from crfcoref.cli.runs import run
 from crfcoref.cli.sequence import tag_columns
-from crfcoref.cli.streams import STANDARD_OUTPUT, VIEW, Destination, input_files, to_terminal
 from crfcoref.coref.cast import read_cast
 from crfcoref.document import REWRITE_THRESHOLD, Document
 from crfcoref.errors import InputError
-from crfcoref.formats import FORMATS, Format, ReadOptions, format_of, jsonl, text
+from crfcoref.formats import FORMATS, Format, ReadOptions, format_of, text
+from crfcoref.formats.json import lines as jsonl
 from crfcoref.formats.source import Source
+from crfcoref.jobs.runs import run
+from crfcoref.jobs.streams import STANDARD_OUTPUT, VIEW, Destination, input_files, to_terminal
 from crfcoref.pipeline import Options
 from crfcoref.tagger import Tagger
 

@@ -85,7 +85,7 @@ def train(
         _refuse(stage, base=base, extra=extra, folds=folds, dev=dev, templates=templates, borrow=borrow)
         about = _train_lexicon(corpus, Path(encoder) if encoder else None, lang, output)
     else:
-        from crfcoref.training.borrowing import borrowing
+        from crfcoref.training.coref.borrowing import borrowing
         from crfcoref.training.encoder import with_encoder
         from crfcoref.training.stages import read_templates, stages_named
         from crfcoref.training.teacher import labelled_by
@@ -171,7 +171,7 @@ def _train_sequence(
 
 
 def _train_lexicon(folders: list[str], encoder: Path | None, lang: str, output: Path) -> dict[str, Any]:
-    from crfcoref.training.lexicon import lexicon_model
+    from crfcoref.training.lexicon.compiling import lexicon_model
 
     if len(folders) > 1:
         raise InputError("train lexicon takes one folder.")

@@ -10,11 +10,11 @@ import numpy as np
 
 from crfcoref.arrays import Ints, changes, pick
 from crfcoref.coref.cast import GENDERS
-from crfcoref.coref.descriptions import SCHEME, with_descriptions
-from crfcoref.coref.extents import Extents
-from crfcoref.coref.resolution import Resolution
+from crfcoref.coref.linkers.default import Resolution
+from crfcoref.coref.mentions.descriptions import SCHEME, with_descriptions
+from crfcoref.coref.mentions.extents import Extents
+from crfcoref.coref.pronouns.split import SPLIT_CONFIDENCE, split_antecedents
 from crfcoref.coref.rewriting import rewrites, spelled_out
-from crfcoref.coref.split import SPLIT_CONFIDENCE, split_antecedents
 from crfcoref.document import Alternative, Chain, Document, Mention, Pronoun, Quotation, Replacement, Span
 
 _TYPES = {"group": "organization", "name": None, "-": None}

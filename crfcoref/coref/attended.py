@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from crfcoref.arrays import Ints
-from crfcoref.coref.mentions import Mentions
+from crfcoref.coref.mentions.table import Mentions
 
 _LEAST_ATTENTION = 0.07
 

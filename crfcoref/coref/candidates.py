@@ -8,8 +8,8 @@ import numpy as np
 
 from crfcoref.arrays import Array, Bools, Ints, changes, distinct, last_marked, pick, ranges
 from crfcoref.coref.attended import attended_phrases
-from crfcoref.coref.empty import CERTAIN
-from crfcoref.coref.mentions import Mentions
+from crfcoref.coref.mentions.empty import CERTAIN
+from crfcoref.coref.mentions.table import Mentions
 
 _NEAR_PRONOUN = 16
 _NEAR_PHRASE = 10

@@ -18,9 +18,9 @@ from crfcoref.arrays import (
     roots_of,
 )
 from crfcoref.coref.candidates import Candidates, own_subject
-from crfcoref.coref.mentions import Mentions
+from crfcoref.coref.mentions.table import Mentions
 from crfcoref.coref.pairs import Pairs
-from crfcoref.coref.speakers import Speakers
+from crfcoref.coref.speech.speakers import Speakers
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import anchor, block, column, lazy
 

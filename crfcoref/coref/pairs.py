@@ -21,7 +21,7 @@ from crfcoref.arrays import (
     rank_in_run,
 )
 from crfcoref.coref.candidates import Candidates
-from crfcoref.coref.mentions import Mentions
+from crfcoref.coref.mentions.table import Mentions
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import Table, anchor, column
 

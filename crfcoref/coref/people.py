@@ -15,7 +15,7 @@ import numpy as np
 from crfcoref.arrays import Ints, roots_of
 from crfcoref.coref.candidates import Candidates, sharing_key
 from crfcoref.coref.chains import Chains
-from crfcoref.coref.mentions import Mentions
+from crfcoref.coref.mentions.table import Mentions
 
 _HABITUAL = 3  # so many uses of "Mr. John Hale" show that a plain "Mr. Hale" is someone else
 _CLEARLY = 0.75

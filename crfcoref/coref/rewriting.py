@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from crfcoref.arrays import Bools, Ints, counts_before, distinct, pick
-from crfcoref.coref.extents import Extents
-from crfcoref.coref.resolution import Outcome
+from crfcoref.coref.linkers.default import Outcome
+from crfcoref.coref.mentions.extents import Extents
 from crfcoref.languages.site import Site
 from crfcoref.markup import quoted
 

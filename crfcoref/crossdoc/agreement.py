@@ -11,9 +11,9 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from crfcoref.crossdoc.formats.linked import Place, place_of, with_distinct_ids
 from crfcoref.document import Document
 from crfcoref.errors import InputError
-from crfcoref.formats.linked import Place, place_of, with_distinct_ids
 
 Verdict = Mapping[Place, str]
 """One reviewer's entity for each reference."""

@@ -9,11 +9,11 @@ import numpy as np
 
 from crfcoref.arrays import Ints
 from crfcoref.crossdoc import methods
+from crfcoref.crossdoc.formats.linked import new_entity_id
 from crfcoref.crossdoc.groups import Evidence
 from crfcoref.crossdoc.naming import named_references, single_mentions, with_names
 from crfcoref.crossdoc.references import References
 from crfcoref.document import Chain, Document
-from crfcoref.formats.linked import new_entity_id
 from crfcoref.model import Model
 
 

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from crfcoref.crossdoc.formats.linked import ace_type, name_of, one_line
 from crfcoref.crossdoc.names import CALENDAR, DETERMINERS, HAN, IS_HAN, PARTICLES, PRONOUNS, TITLES, WEEKDAYS
 from crfcoref.document import Chain, Document, Entity, Mention
-from crfcoref.formats.linked import ace_type, name_of, one_line
 
 _UNNAMED_TYPES = frozenset(("time", "date", "number", "cardinal", "ordinal", "money", "percent", "quantity"))
 _TOKEN = re.compile(

@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
 
+from crfcoref.crossdoc.formats.linked import ace_type, one_line
 from crfcoref.crossdoc.names import DETERMINERS, HAN, Name, fold
 from crfcoref.crossdoc.vectors import Bags
 from crfcoref.document import Chain, Document
-from crfcoref.formats.linked import ace_type, one_line
 
 TYPES = ("-", "person", "organization", "place", "other")
 _TYPE_OF = {"PER": 1, "ORG": 2, "GPE": 3, "LOC": 3, "FAC": 3}

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from math import log2
 from typing import Any
 
+from crfcoref.crossdoc.formats.linked import LinkedEntity, Reference, ace_type
 from crfcoref.crossdoc.names import Name, relation
 from crfcoref.crossdoc.naming import named_references
 from crfcoref.document import Document
-from crfcoref.formats.linked import LinkedEntity, Reference, ace_type
 
 _VARIATIONS = {
     **dict.fromkeys(("same_core", "fuller", "end", "start", "inside"), "omission"),

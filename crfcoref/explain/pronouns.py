@@ -12,7 +12,7 @@ import numpy as np
 from crfcoref.arrays import Floats, Ints, pick
 from crfcoref.coref.annotation import Annotation
 from crfcoref.coref.pairs import Pairs
-from crfcoref.coref.tournament import OUTCOMES, Matches
+from crfcoref.coref.pronouns.tournament import OUTCOMES, Matches
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.decoding import softmax
 from crfcoref.crf.table import Table

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from crfcoref.formats.json_records import dumps
+from crfcoref.formats.json.records import dumps
 
 _FORMULA = re.compile(r"'*\s*(?![-+]?[\d.,]+(?:[eE][-+]?\d+)?\Z)[-=+@＝＋－＠]")
 # A spreadsheet may take any of these for the delimiter.

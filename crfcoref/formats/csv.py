@@ -12,10 +12,10 @@ from tempfile import TemporaryFile
 
 from crfcoref.document import Document
 from crfcoref.errors import suggestion
-from crfcoref.formats import jsonl
 from crfcoref.formats.cells import as_row, unguarded
-from crfcoref.formats.json_decoding import ANNOTATIONS
-from crfcoref.formats.json_records import Record
+from crfcoref.formats.json import lines as jsonl
+from crfcoref.formats.json.decoding import ANNOTATIONS
+from crfcoref.formats.json.records import Record
 from crfcoref.formats.source import Attempt, Line, Source
 from crfcoref.limits import LONGEST_LINE
 

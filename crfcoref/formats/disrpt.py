@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from crfcoref.document import Document, Relation, Span
+from crfcoref.formats.conllu.relations import token_spans
 from crfcoref.formats.grid import Grid
 from crfcoref.formats.registry import FORMATS
 from crfcoref.formats.source import Source
-from crfcoref.formats.ud_relations import token_spans
 
 _CONLLU = FORMATS["conllu"]
 _COLUMNS = ("doc", "unit1_toks", "unit2_toks", "dir", "label")

@@ -15,7 +15,7 @@ from crfcoref.formats.source import GZIP, Attempt, Source
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """A module of this package, with some of these functions.
+    """A module with some of these functions.
 
     To read: `read(source)` yields documents, or `attempts(source)` yields a function that parses each.
     Where a corpus spreads a document over several files, `main_files(paths)` picks those to read.
@@ -26,6 +26,8 @@ class Format:
     """
 
     name: str
+    module: str
+    """Its place in the package."""
     endings: tuple[str, ...]
     output: Literal["file", "folder", "corpus"] | None = None
     readable: bool = True
@@ -57,9 +59,8 @@ class Format:
         return hasattr(self._module(), name)
 
     def _module(self) -> object:
-        if self.name in _TABLES:
-            return import_module("crfcoref.formats.tables").TABLES[self.name]
-        return import_module(f"crfcoref.formats.{self.name}")
+        module = import_module(f"crfcoref.{self.module}")
+        return module.TABLES[self.name] if self.name in _TABLES else module
 
     def fits(self, path: Path) -> bool:
         return path.name.lower().removesuffix(GZIP).endswith(self.endings)
@@ -76,30 +77,36 @@ _TABLES = ("chains", "mentions", "pronouns", "quotations", "relations")
 FORMATS = {
     format.name: format
     for format in (
-        Format("text", (".txt", ".text", ".md", ".markdown"), "file"),
-        Format("jsonl", (".jsonl", ".ndjson"), "file"),
-        Format("conllu", (".conllu",), "file"),
-        Format("conll2012", (".conll", "_conll", ".key", ".response"), "file"),
-        Format("clusters", (".jsonlines",), "file"),
-        Format("columns", (".columns", ".col", ".data", ".bio", ".iob"), "file"),
-        Format("brat", (".ann",), "folder"),
-        Format("pdtb", (".pipe",), "folder"),
-        Format("pdtb2", (), "folder"),
-        Format("ptb", (".ptb", ".mrg")),
-        Format("gap", (".tsv",)),
-        Format("disrpt", (".tok", ".rels")),
-        Format("litbank", ()),
-        Format("html", (".html", ".htm"), "file", readable=False),
-        *(Format(name, (f".{name}.csv", f"{name}.csv"), "file", readable=False) for name in _TABLES),
-        Format("entities", ("entities.csv",), "corpus", readable=False),
-        Format("csv", (".csv",), "file", in_folders=False),
-        Format("cdc", (".xml",), "corpus", in_folders=False),
-        Format("review", (".review",), in_folders=False),
-        Format("ecb", ()),
-        Format("headlines", ()),
-        Format("uner", (".iob2",)),
-        Format("parcor", (".mmax",)),
-        *(Format(name, ()) for name in ("gsd", "corref", "crpc", "cluewsc", "mmc", "tedcdb")),
+        Format("text", "formats.text", (".txt", ".text", ".md", ".markdown"), "file"),
+        Format("jsonl", "formats.json.lines", (".jsonl", ".ndjson"), "file"),
+        Format("conllu", "formats.conllu.documents", (".conllu",), "file"),
+        Format("conll2012", "formats.conll2012", (".conll", "_conll", ".key", ".response"), "file"),
+        Format("clusters", "formats.json.clusters", (".jsonlines",), "file"),
+        Format("columns", "formats.columns", (".columns", ".col", ".data", ".bio", ".iob"), "file"),
+        Format("brat", "formats.brat", (".ann",), "folder"),
+        Format("pdtb", "formats.pdtb", (".pipe",), "folder"),
+        Format("pdtb2", "formats.pdtb2", (), "folder"),
+        Format("ptb", "formats.ptb", (".ptb", ".mrg")),
+        Format("gap", "corpora.gap", (".tsv",)),
+        Format("disrpt", "formats.disrpt", (".tok", ".rels")),
+        Format("litbank", "corpora.litbank", ()),
+        Format("html", "formats.html", (".html", ".htm"), "file", readable=False),
+        *(
+            Format(name, "formats.tables", (f".{name}.csv", f"{name}.csv"), "file", readable=False)
+            for name in _TABLES
+        ),
+        Format("entities", "crossdoc.formats.entities", ("entities.csv",), "corpus", readable=False),
+        Format("csv", "formats.csv", (".csv",), "file", in_folders=False),
+        Format("cdc", "crossdoc.formats.cdc", (".xml",), "corpus", in_folders=False),
+        Format("review", "crossdoc.formats.review", (".review",), in_folders=False),
+        Format("ecb", "corpora.ecb", ()),
+        Format("headlines", "corpora.headlines", ()),
+        Format("uner", "corpora.uner", (".iob2",)),
+        Format("parcor", "corpora.parcor", (".mmax",)),
+        *(
+            Format(name, f"corpora.{name}", ())
+            for name in ("gsd", "corref", "crpc", "cluewsc", "mmc", "tedcdb")
+        ),
     )
 }
 ALIASES = {

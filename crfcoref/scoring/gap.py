@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from crfcoref.corpora.gap import gap_names
 from crfcoref.document import Document, Span
-from crfcoref.formats.gap import gap_names
 from crfcoref.scoring.figures import Confusion, Counts
 from crfcoref.scoring.matching import distinct_chains
 

@@ -9,11 +9,11 @@ from typing import Literal
 
 import numpy as np
 
+from crfcoref.crossdoc.formats.cdc import CdcLayout
+from crfcoref.crossdoc.formats.linked import one_line, with_distinct_ids
 from crfcoref.crossdoc.naming import named_references
 from crfcoref.document import Chain, Document, Mention
 from crfcoref.errors import InputError
-from crfcoref.formats.cdc import CdcLayout
-from crfcoref.formats.linked import one_line, with_distinct_ids
 from crfcoref.scoring.figures import Figures, Tally, plain_figures
 from crfcoref.scoring.metrics import count_clusters
 from crfcoref.scoring.pairing import Corpus, documents_of, pair_documents

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from crfcoref.arrays import Array, Floats
+from crfcoref.corpora.gap import gap_names
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats import locate
-from crfcoref.formats.gap import gap_names
 from crfcoref.scoring.figures import Confusion, Counts, Figures, Tally, figures, headline, plain_figures
 from crfcoref.scoring.gap import count_gap
 from crfcoref.scoring.matching import matched_chains

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from crfcoref.coref.linkers import NAMES
+from crfcoref.corpora.manifest import read_manifest
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats.layout import Layout
-from crfcoref.formats.manifest import read_manifest
 from crfcoref.model import Model
 from crfcoref.scoring import Scores
-from crfcoref.training.answers import is_model_labelled
+from crfcoref.training.coref.gold import is_model_labelled
 from crfcoref.training.corpora import bundled
 from crfcoref.training.evaluation import percentages
 from crfcoref.training.stages import GROUPS, groups_of
@@ -92,7 +92,7 @@ def _known(folder: Path) -> Entry:
             raise InputError(
                 f'{stated}: expected a JSON object with "name", "source" and "licence".'
             ) from error
-    if folder.resolve() == (bundled("corpora") / "sample").resolve():
+    if folder.resolve() == bundled("corpora/sample").resolve():
         return _SAMPLE
     for name, corpus in read_manifest().items():
         _, found, within = f"{folder.as_posix()}/".rpartition(f"/{corpus.folder}/")

@@ -13,7 +13,7 @@ from crfcoref.errors import TrainingError
 from crfcoref.formats import locate
 from crfcoref.model import Model
 from crfcoref.training.stages import GROUPS, groups_of
-from crfcoref.training.syntax import has_trees
+from crfcoref.training.syntax.stages import has_trees
 
 log = logging.getLogger(__name__)
 

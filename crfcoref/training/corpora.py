@@ -8,16 +8,17 @@ from configparser import ConfigParser, SectionProxy
 from dataclasses import dataclass
 from pathlib import Path
 
+from crfcoref.corpora.manifest import ROOT_VARIABLE, corpora_root, corpus_named, read_manifest
 from crfcoref.crf.labels import code
 from crfcoref.document import Document
 from crfcoref.errors import InputError, suggestion
 from crfcoref.formats import Format, ReadOptions
-from crfcoref.formats.manifest import ROOT_VARIABLE, corpora_root, corpus_named, read_manifest
 from crfcoref.formats.reading import sources
 from crfcoref.formats.registry import ALIASES, FORMATS
 from crfcoref.formats.source import Source
 
 Files = list[tuple[Source, Format]]
+PARTS = Path(__file__).parents[1] / "corpora" / "parts.ini"
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class _Fifths(Format):
 def bundled(name: str) -> Path:
     """Return a folder of the project's own. A wheel has it inside the package, and a checkout beside it."""
     package = Path(__file__).parents[1]
-    return package / name if (package / name).is_dir() else package.with_name(name)
+    return package / name if (package / name).is_dir() else package.parent / name
 
 
 def corpus_files(
@@ -66,8 +67,8 @@ def read_files(files: Files) -> list[Document]:
 
 
 def _part_files(name: str) -> Files:
-    folder, parts = bundled("corpora"), ConfigParser(interpolation=None)
-    parts.read(folder / "parts.ini", "utf-8")
+    folder, parts = bundled("corpora/sample"), ConfigParser(interpolation=None)
+    parts.read(PARTS, "utf-8")
     if not parts.has_section(name):
         known = parts.sections()
         raise InputError(
@@ -84,7 +85,8 @@ def _part_files(name: str) -> Files:
     files = [file for path in paths for file in sources(path, part.get("format"))]
     if "by" in part:
         return [
-            (file, _Fifths(one.name, one.endings, by=part["by"], kept=part["fifths"])) for file, one in files
+            (file, _Fifths(one.name, one.module, one.endings, by=part["by"], kept=part["fifths"]))
+            for file, one in files
         ]
     return files
 

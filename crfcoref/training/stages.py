@@ -14,10 +14,14 @@ from crfcoref.crf.templates import Templates
 from crfcoref.crf.tuning import read_settings
 from crfcoref.document import Document
 from crfcoref.errors import InputError, TemplateError, suggestion
-from crfcoref.training import coref, crossdoc, discourse, linkers, syntax
+from crfcoref.training import discourse
+from crfcoref.training.coref import linkers
+from crfcoref.training.coref import stages as coref
 from crfcoref.training.corpora import bundled
 from crfcoref.training.course import Course
+from crfcoref.training.crossdoc import stages as crossdoc
 from crfcoref.training.encoder import reading_encoder
+from crfcoref.training.syntax import stages as syntax
 
 
 class Group(NamedTuple):

@@ -11,7 +11,7 @@ from crfcoref.encoder.keeping import keeping_encodings
 from crfcoref.formats.layout import Layout
 from crfcoref.model import Model
 from crfcoref.tagger import Tagger
-from crfcoref.training.answers import is_model_labelled
+from crfcoref.training.coref.gold import is_model_labelled
 
 log = logging.getLogger(__name__)
 

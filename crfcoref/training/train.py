@@ -19,13 +19,15 @@ from crfcoref.errors import TrainingError
 from crfcoref.model import Model, check_destination
 from crfcoref.scoring import Scores
 from crfcoref.tagger import GROUPS as LAYERS
-from crfcoref.training import card, checks, crossdoc, syntax
+from crfcoref.training import card, checks
+from crfcoref.training.coref.coverage import losses
+from crfcoref.training.coref.scheme import adopt_scheme
 from crfcoref.training.course import Course
-from crfcoref.training.coverage import losses
+from crfcoref.training.crossdoc import stages as crossdoc
 from crfcoref.training.evaluation import evaluate
 from crfcoref.training.folds import FOLDS, with_predicted_syntax
-from crfcoref.training.scheme import adopt_scheme
 from crfcoref.training.stages import GROUPS, groups_of, read_templates, stages_named
+from crfcoref.training.syntax import stages as syntax
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from crfcoref import CrfcorefError, batches
-from crfcoref.cli import progress
-from crfcoref.cli.workers import Workers
+from crfcoref import CrfcorefError
+from crfcoref.jobs import batches, progress
+from crfcoref.jobs.workers import Workers
 from crfcoref.pipeline import Pipeline
 
 

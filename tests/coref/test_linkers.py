@@ -94,7 +94,7 @@ def test_any_text_gives_chains_that_hold_each_pronoun_with_its_antecedent(linked
 
 
 def test_best_first_passes_over_a_closer_but_weaker_candidate(model):
-    text = (bundled("corpora") / "sample" / "story.txt").read_text("utf-8") + STORY
+    text = (bundled("corpora/sample") / "story.txt").read_text("utf-8") + STORY
     best, closest = (
         [p.antecedent.start for p in Tagger(model, linker=name)(text).pronouns if p.antecedent]
         for name in ("mention-pair:soon:best", "mention-pair:soon:closest")

@@ -8,9 +8,9 @@ import pytest
 from crfcoref import Tagger
 from crfcoref.coref.linkers import OWN_STAGES
 from crfcoref.model import Model
-from crfcoref.training.pairings import PAIRINGS
+from crfcoref.training.coref.pairings import PAIRINGS
+from crfcoref.training.coref.tree_perceptron import differences
 from crfcoref.training.stages import TEMPLATES
-from crfcoref.training.tree_perceptron import differences
 
 # Two anaphors' candidates, nearest first. The second has no antecedent.
 ANAPHORS = np.array([7] * 6 + [9] * 3)

@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 import pytest
 
 from crfcoref import Document, Linker
+from crfcoref.crossdoc.formats.review import Journal, review_of
 from crfcoref.crossdoc.review.api import Api
 from crfcoref.crossdoc.review.desk import Desk
 from crfcoref.crossdoc.review.server import ReviewServer
 from crfcoref.document import Chain, Mention
 from crfcoref.formats import write
-from crfcoref.formats.review import Journal, review_of
 
 _MARKED = re.compile(r"\[([^|\]]+)\|(\w*)(?:\|([^\]]+))?\]")
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from crfcoref.crossdoc.formats.review import Journal, review_of
 from crfcoref.crossdoc.review.desk import Desk
 from crfcoref.formats import read, write
-from crfcoref.formats.review import Journal, review_of
 
 
 def _rows(path):

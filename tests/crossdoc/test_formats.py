@@ -4,7 +4,7 @@ import pytest
 
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions, read, write
-from crfcoref.training.crossdoc_model import ecb
+from crfcoref.training.crossdoc.model import ecb
 
 CDC = """<?xml version="1.0"?>
 <CDC ID="zj" ENT_TYPE="GPE">

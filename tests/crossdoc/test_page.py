@@ -1,8 +1,8 @@
 import pytest
 
+from crfcoref.crossdoc.formats.review import Journal, review_of
 from crfcoref.crossdoc.review.desk import Desk
 from crfcoref.formats import read, write
-from crfcoref.formats.review import Journal, review_of
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@ from random import Random
 import pytest
 
 from crfcoref.crossdoc.agreement import verdict_of
+from crfcoref.crossdoc.formats.review import Journal, read_journal, review_of
 from crfcoref.crossdoc.review.desk import Desk
 from crfcoref.errors import InputError
 from crfcoref.formats import read, write
-from crfcoref.formats.review import Journal, read_journal, review_of
 
 
 def test_killing_the_server_loses_no_saved_decision(launch, corpus, grouped):

@@ -7,8 +7,8 @@ import pytest
 
 from crfcoref import Tagger
 from crfcoref.coref.candidates import phrase_candidates
-from crfcoref.coref.resolution import Resolution
-from crfcoref.coref.voices import Voices
+from crfcoref.coref.linkers.default import Resolution
+from crfcoref.coref.speech.voices import Voices
 from crfcoref.crf.projection import ProjectedCrf
 from crfcoref.crf.store import load_crf
 from crfcoref.document import Document

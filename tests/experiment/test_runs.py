@@ -7,7 +7,7 @@ from crfcoref.experiment.subjects import Columns
 from crfcoref.formats import write
 from crfcoref.scoring import score
 from crfcoref.sequence import Labeller
-from crfcoref.training.corpora import bundled, corpus_files, read_files
+from crfcoref.training.corpora import PARTS, bundled, corpus_files, read_files
 
 
 @pytest.fixture
@@ -176,7 +176,7 @@ def test_set_changes_every_variant(experiment, table):
 
 @pytest.mark.parametrize("file", sorted(bundled("experiments").glob("*.ini")), ids=lambda file: file.stem)
 def test_every_recipe_names_parts_and_files_that_exist(file):
-    parts = (bundled("corpora") / "parts.ini").read_text()
+    parts = PARTS.read_text()
     for run in (run for runs in read_plan(file).variants.values() for run in runs):
         setup = run.setup
         names = [name[1:] for name in (*setup.train, *setup.extra, *setup.dev, *setup.test) if name[0] == "@"]

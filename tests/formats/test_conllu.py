@@ -5,7 +5,7 @@ import udapi
 
 from crfcoref.document import Chain, Mention
 from crfcoref.errors import InputError
-from crfcoref.formats import conllu
+from crfcoref.formats.conllu import documents as conllu
 
 SAMPLE = """\
 # newdoc id = story

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from crfcoref.errors import InputError
-from crfcoref.formats import jsonl
+from crfcoref.formats.json import lines as jsonl
 
 
 def test_named_fields_are_used_and_the_others_pass_through(read_text):

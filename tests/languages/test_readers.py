@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from crfcoref.corpora.gap import gap_names
 from crfcoref.errors import InputError
 from crfcoref.formats import read
-from crfcoref.formats.gap import gap_names
 from crfcoref.training.corpora import corpus_files, read_files
 
 

@@ -11,8 +11,8 @@ from crfcoref import Tagger
 from crfcoref.document import Chain, Document, Mention
 from crfcoref.formats import write
 from crfcoref.model import Model
+from crfcoref.training.coref.coverage import losses
 from crfcoref.training.corpora import bundled, corpus_files, read_files
-from crfcoref.training.coverage import losses
 from crfcoref.training.folds import FOLDS, with_predicted_syntax
 from crfcoref.training.stages import stages_named
 from crfcoref.training.train import fingerprint, load_folds, train
@@ -136,7 +136,7 @@ def test_folds_keep_held_out_stages_for_their_own_model_alone(tagger, tmp_path, 
 
 def test_a_teacher_s_labels_are_learned_from_and_credited(run):
     Path("texts").mkdir()
-    Path("texts/story.txt").write_text((bundled("corpora") / "sample/story.txt").read_text())
+    Path("texts/story.txt").write_text((bundled("corpora/sample") / "story.txt").read_text())
     Path("texts/.source.json").write_text('{"name": "stories", "licence": "CC0"}')
     command = ("train", "candidates", "@sample-test", "-qo")
     run(*command, "plain")

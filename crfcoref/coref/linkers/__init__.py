@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from crfcoref.coref.resolution import Resolution
+from crfcoref.coref.linkers.default import Resolution
 from crfcoref.errors import InputError, suggestion
 
 DEFAULT = "default"
 PAIRINGS = ("soon", "martschat", "fonseca1", "fonseca2")
 """The ways of making pairs to train the mention-pair model on."""
 _LINKERS = {
-    DEFAULT: "resolution.Resolution",
-    "sieve": "linkers.sieve.Sieve",
-    "rule-weight": "linkers.rule_weight.RuleWeight",
-    "mention-pair": "linkers.mention_pair.MentionPair",
-    "entity-mention": "linkers.entity_mention.EntityMention",
-    "mention-ranking": "linkers.mention_ranking.MentionRanking",
-    "antecedent-tree": "linkers.antecedent_tree.AntecedentTree",
-    "tournament": "linkers.open_tournament.OpenTournament",
+    DEFAULT: "default.Resolution",
+    "sieve": "sieve.Sieve",
+    "rule-weight": "rule_weight.RuleWeight",
+    "mention-pair": "mention_pair.MentionPair",
+    "entity-mention": "entity_mention.EntityMention",
+    "mention-ranking": "mention_ranking.MentionRanking",
+    "antecedent-tree": "antecedent_tree.AntecedentTree",
+    "tournament": "open_tournament.OpenTournament",
 }
 NAMES = tuple(_LINKERS)
 OWN_STAGES = {
@@ -37,7 +37,7 @@ def linker_named(name: str) -> type[Resolution]:
     if name not in _LINKERS:
         raise InputError(f'no linker named "{name}".{suggestion(name, NAMES)} There are: {", ".join(NAMES)}.')
     module, _, title = _LINKERS[name].rpartition(".")
-    linker = getattr(import_module(f"crfcoref.coref.{module}"), title)
+    linker = getattr(import_module(f"crfcoref.coref.linkers.{module}"), title)
     if options and not hasattr(linker, "with_options"):
         raise InputError(
             f'the linker "{name}" takes no options. Only sieve, rule-weight and mention-pair do.'

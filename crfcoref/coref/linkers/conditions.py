@@ -10,7 +10,7 @@ from crfcoref.arrays import Bools, Ints, pick
 from crfcoref.coref.candidates import Candidates
 from crfcoref.coref.chains import ChainPairs, Chains
 from crfcoref.coref.linkers.wording import Wording
-from crfcoref.coref.speakers import Speakers
+from crfcoref.coref.speech.speakers import Speakers
 
 Condition = Callable[["RulePairs"], Bools]
 CONDITIONS: dict[str, Condition] = {}

@@ -9,7 +9,7 @@ import numpy as np
 from crfcoref.arrays import Floats, Ints, best_in_groups, bucket, changes, last_marked, sums_by
 from crfcoref.coref.chains import Chains
 from crfcoref.coref.linkers.learned import Classifying, Decision, SharedPairs
-from crfcoref.coref.mentions import Mentions
+from crfcoref.coref.mentions.table import Mentions
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import anchor, column

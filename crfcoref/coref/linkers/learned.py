@@ -9,10 +9,10 @@ import numpy as np
 from crfcoref.arrays import Floats, Ints, best_in_groups, sums_by
 from crfcoref.coref.candidates import Candidates
 from crfcoref.coref.chains import Chains
+from crfcoref.coref.linkers.default import Outcome, Resolution
 from crfcoref.coref.linkers.links import NO_LINKS, chains_of, outcome_of, shared_candidates
-from crfcoref.coref.participants import ParticipantPairs
-from crfcoref.coref.resolution import Outcome, Resolution
-from crfcoref.coref.speakers import Speakers
+from crfcoref.coref.speech.participants import ParticipantPairs
+from crfcoref.coref.speech.speakers import Speakers
 from crfcoref.crf.table import column, lazy
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from crfcoref.arrays import Floats, Ints, changes, pick, rank_in_run
 from crfcoref.coref.candidates import Candidates, phrase_candidates, pronoun_candidates
 from crfcoref.coref.chains import Chains
-from crfcoref.coref.mentions import Mentions
-from crfcoref.coref.participants import participant_candidates
+from crfcoref.coref.linkers.default import Outcome
+from crfcoref.coref.mentions.table import Mentions
 from crfcoref.coref.people import link_phrases
-from crfcoref.coref.resolution import Outcome
-from crfcoref.coref.speakers import Speakers
+from crfcoref.coref.speech.participants import participant_candidates
+from crfcoref.coref.speech.speakers import Speakers
 
 NO_LINKS = Candidates(np.zeros(0, np.int64), np.zeros(0, np.int64))
 _RUNNERS_UP = 3

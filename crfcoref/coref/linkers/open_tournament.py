@@ -6,9 +6,9 @@ import numpy as np
 
 from crfcoref.arrays import Ints
 from crfcoref.coref.chains import ChainPairs, Chains
+from crfcoref.coref.linkers.default import PRONOUN_THRESHOLD, Outcome, Resolution
 from crfcoref.coref.linkers.links import outcome_of
-from crfcoref.coref.resolution import PRONOUN_THRESHOLD, Outcome, Resolution
-from crfcoref.coref.tournament import EARLIER, LATER, Entrants, Matches
+from crfcoref.coref.pronouns.tournament import EARLIER, LATER, Entrants, Matches
 from crfcoref.crf.table import lazy
 
 

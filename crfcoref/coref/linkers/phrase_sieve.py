@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from crfcoref.coref.chains import Chains
+from crfcoref.coref.linkers.default import Resolution
 from crfcoref.coref.linkers.rules import Rule
 from crfcoref.coref.linkers.sieve import Sieve
-from crfcoref.coref.resolution import Resolution
 
 
 class _PhraseSieve(Sieve):

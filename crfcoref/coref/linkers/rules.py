@@ -11,13 +11,13 @@ import numpy as np
 from crfcoref import languages
 from crfcoref.arrays import Floats, Ints
 from crfcoref.coref.chains import Chains
-from crfcoref.coref.detection import find_mentions, given_mentions
 from crfcoref.coref.linkers.conditions import CONDITIONS, RulePairs
+from crfcoref.coref.linkers.default import Outcome, Resolution
 from crfcoref.coref.linkers.links import NO_LINKS, chains_of, outcome_of, shared_candidates
 from crfcoref.coref.linkers.wording import Wording
-from crfcoref.coref.mentions import Mentions
-from crfcoref.coref.resolution import Outcome, Resolution
-from crfcoref.coref.speakers import Attributions, Speakers
+from crfcoref.coref.mentions.detection import find_mentions, given_mentions
+from crfcoref.coref.mentions.table import Mentions
+from crfcoref.coref.speech.speakers import Attributions, Speakers
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.table import lazy
 from crfcoref.errors import InputError, suggestion

@@ -6,7 +6,7 @@ import numpy as np
 
 from crfcoref.arrays import Bools, Ints, pick
 from crfcoref.coref.candidates import sharing_key
-from crfcoref.coref.mentions import Mentions
+from crfcoref.coref.mentions.table import Mentions
 from crfcoref.crf.labels import codes
 from crfcoref.crf.table import lazy
 

@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import Any
 
 from crfcoref.crossdoc.agreement import Case, Verdict, alpha, cases
+from crfcoref.crossdoc.formats.linked import ranked
 from crfcoref.crossdoc.names import fold
 from crfcoref.crossdoc.review.desk import Desk, Entry
 from crfcoref.errors import InputError
-from crfcoref.formats.json_records import Record, expect, list_of, optional
-from crfcoref.formats.linked import ranked
+from crfcoref.formats.json.records import Record, expect, list_of, optional
 
 PAGE = 200
 _BEFORE, _AFTER = 40, 90

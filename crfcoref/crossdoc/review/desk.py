@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from crfcoref.crossdoc.agreement import Case
+from crfcoref.crossdoc.formats.linked import Place, ace_type, new_entity_id, place_of, ranked
+from crfcoref.crossdoc.formats.review import UNDO, Decision, Journal
 from crfcoref.crossdoc.naming import named_references
 from crfcoref.errors import InputError
-from crfcoref.formats.linked import Place, ace_type, new_entity_id, place_of, ranked
-from crfcoref.formats.review import UNDO, Decision, Journal
 from crfcoref.formats.writing import output_file
 
 

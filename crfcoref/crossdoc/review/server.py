@@ -13,7 +13,7 @@ from typing import Any
 
 from crfcoref.crossdoc.review.api import Api
 from crfcoref.errors import InputError
-from crfcoref.formats.json_records import Record, ShapeError, expect
+from crfcoref.formats.json.records import Record, ShapeError, expect
 
 _HOST = "127.0.0.1"
 _FILES = {

@@ -1,0 +1,1 @@
+"""Mentions: which phrases they are, their names, their extents and their columns."""

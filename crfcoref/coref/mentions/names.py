@@ -1,0 +1,160 @@
+"""The parts of the mentions' proper names: titles, given names and surnames."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from crfcoref.arrays import Array, Bools, Ints, counts_before, is_among, last_marked, next_marked, pick
+from crfcoref.coref.cast import GENDERS, Character, index_cast, name_key
+from crfcoref.coref.mentions.phrases import Phrases
+from crfcoref.crf.labels import Labels, code
+from crfcoref.crf.table import lazy
+
+_LONGEST_NAME = 12
+
+
+class Names:
+    """Arrays over mentions. A mention without a name has 0 throughout, or -1 for a token."""
+
+    def __init__(self, phrases: Phrases, heads: Ints, cast: Sequence[Character]) -> None:
+        self.phrases, self.tokens, self.heads, self.cast = phrases, phrases.tokens, heads, cast
+        self.present = heads >= 0
+        self.start = pick(phrases.name_start, heads, -1)
+        self.end = pick(phrases.name_end, heads, -1)
+
+    @lazy
+    def first(self) -> Ints:
+        """The first token after the titles. A name that is all titles ("the King") keeps its last one."""
+        return np.minimum(pick(next_marked(~self.phrases.is_title), self.start, -1), self.end)
+
+    @lazy
+    def last(self) -> Ints:
+        """The last token before "Jr." or "Inc."."""
+        suffix = (
+            self.tokens.word_class.among("name_suffix", "company_suffix") | self.phrases.is_postposed_title
+        )
+        return np.maximum(pick(last_marked(~suffix), self.end, -1), self.first)
+
+    @lazy
+    def title(self) -> Ints:
+        """The token of the last title."""
+        return np.where(self.first > self.start, self.first - 1, -1)
+
+    @lazy
+    def first_word(self) -> Ints:
+        return pick(self.tokens.lower, self.first)
+
+    @lazy
+    def last_word(self) -> Ints:
+        return pick(self.tokens.lower, self.last)
+
+    @lazy
+    def title_word(self) -> Ints:
+        """A code for a title that tells its holder from others, with or without its full stop.
+
+        "Senator Hale" may be "Mrs. Hale", unless one sentence speaks of both.
+        """
+        words, gendered = self.tokens.vocabulary.lower, self._title_gender > 0
+        sentence, text = (
+            self.last_word + pick(scope, self.heads) for scope in (self.tokens.sequence, self.tokens.document)
+        )
+        office = (self.title >= 0) & ~gendered
+        contested = text[office & is_among(sentence, sentence[gendered])]
+        titled = (gendered | (office & is_among(text, contested))).nonzero()[0]
+        titles = np.zeros(len(self.heads), np.int64)
+        titles[titled] = [
+            code(words[entry].rstrip(".")) for entry in self.tokens.ids[self.title[titled]].tolist()
+        ]
+        return titles
+
+    @lazy
+    def bare(self) -> Ints:
+        """A code for the name without its titles."""
+        sums = counts_before(self.tokens.lower)
+        return (sums[self.end + 1] - sums[self.first]) * self.present
+
+    @lazy
+    def whole(self) -> Ints:
+        """A code for the name with such a title."""
+        return self.bare + self.title_word
+
+    @lazy
+    def initials(self) -> Ints:
+        """A code shared by a name in capitals and the names whose words begin with those letters."""
+        tokens, words = self.tokens, self.tokens.vocabulary.tokens
+        entity = pick(tokens.entity, self.heads, -1)
+        starts = np.where(entity >= 0, pick(tokens.entities.starts, entity), self.start)
+        stops = np.minimum(
+            np.where(entity >= 0, pick(tokens.entities.stops, entity), self.end + 1), starts + _LONGEST_NAME
+        )
+        long = (self.present & (stops - starts > 1) & ~self.entity_type.among("person")).nonzero()[0]
+        initials = np.zeros(len(self.heads), np.int64)
+        initials[long] = [
+            code("".join([word[0] for word in words[start:stop] if word[:1].isupper()]))
+            for start, stop in zip(starts[long].tolist(), stops[long].tolist(), strict=True)
+        ]
+        short = self.is_acronym.nonzero()[0]
+        initials[short] = [code(words[head].replace(".", "")) for head in self.heads[short].tolist()]
+        return initials
+
+    @lazy
+    def is_acronym(self) -> Bools:
+        return (self.start == self.end) & pick(self.tokens.casing.among("upper"), self.heads)
+
+    @lazy
+    def character(self) -> Ints:
+        """The name's place in the cast, or -1. A name that is not there with its titles is tried without."""
+        characters = np.full(len(self.heads), -1)
+        if index := index_cast(self.cast):
+            words = self.tokens.vocabulary.tokens
+            for at in self.present.nonzero()[0].tolist():
+                starts = (self.start[at],) if self._title_gender[at] else (self.start[at], self.first[at])
+                keys = (name_key("".join(words[start : self.end[at] + 1])) for start in starts)
+                characters[at] = next((index[key] for key in keys if key in index), -1)
+        return characters
+
+    @lazy
+    def _title_gender(self) -> Ints:
+        classes = self.tokens.word_class
+        return pick(classes.among("male_title") + 2 * classes.among("female_title"), self.title)
+
+    @lazy
+    def stated_gender(self) -> Ints:
+        """An index into GENDERS, by the cast or the title."""
+        listed = pick(np.array([GENDERS.index(c.gender or "-") for c in self.cast], np.int64), self.character)
+        return np.where(listed > 0, listed, self._title_gender)
+
+    @lazy
+    def likely_gender(self) -> Ints:
+        """An index into GENDERS, by the first word. One that is a surname elsewhere tells nothing."""
+        if "surname_first" in self.tokens.language.traits:
+            lexicon, whole = self.tokens.vocabulary.lexicon, self.last == self.end
+            return (
+                lexicon.values("name_gender", lexicon.rows(pick(self.tokens.suffix1, self.last))) % 3 * whole
+            )
+        scope = pick(self.tokens.document, self.heads)
+        long = (self.first < self.last) | (self.title >= 0)
+        surname = (self.first == self.last) & is_among(self.last_word + scope, (self.last_word + scope)[long])
+        return np.where(surname, 0, pick(self.tokens.name_gender, self.first) % 3)
+
+    @lazy
+    def entity_type(self) -> Labels:
+        """The type that the name is given most often in its text, or "-"."""
+        types = self.tokens.entity_type
+        names = (*types.names, "person")
+        distinct = list(dict.fromkeys(names))
+        votes = np.array([distinct.index(name) for name in names])[
+            pick(types.ids, self.heads, len(types.names) - 1)
+        ]
+        weights = np.where(votes == distinct.index("-"), 0.1, 1.0)
+        groups = self._groups(self.bare)
+        tally = np.bincount(groups * len(distinct) + votes, weights, len(groups) * len(distinct)).reshape(
+            -1, len(distinct)
+        )
+        person = (self.character >= 0) | (self._title_gender > 0)
+        return Labels(tuple(distinct), np.where(person, distinct.index("person"), tally.argmax(1)[groups]))
+
+    def _groups(self, keys: Ints) -> Array:
+        return np.unique(keys + pick(self.tokens.document, self.heads), return_inverse=True)[1]

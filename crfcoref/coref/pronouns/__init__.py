@@ -1,0 +1,1 @@
+"""Third-person pronouns: whether each has an antecedent, which, and how sure that is."""

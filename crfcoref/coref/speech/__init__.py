@@ -1,0 +1,1 @@
+"""Quotations and turns: who speaks, and whom "I" and "you" stand for."""

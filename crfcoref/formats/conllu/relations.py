@@ -1,0 +1,71 @@
+"""Discourse annotations in CoNLL-U's last column: GUM's `PDTB=` and DISRPT's connective labels."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from crfcoref.document import Relation, Span
+from crfcoref.formats.conllu.rows import Row, add_misc, misc_value
+from crfcoref.formats.grid import Grid, runs_of
+from crfcoref.formats.source import Source
+
+_RANGE = re.compile(r"(\d{1,18})(?:-(\d{1,18}))?")
+
+
+def token_spans(ranges: str, grid: Grid, source: Source, line: int) -> list[Span]:
+    """Read token numbers such as "3,5-9", which count from 1 over the document."""
+    numbers: set[int] = set()
+    for item in ranges.split(",") if ranges != "_" else ():
+        match = _RANGE.fullmatch(item.strip())
+        if not (match and 1 <= int(match[1]) <= int(match[2] or match[1]) <= len(grid.tokens)):
+            raise source.fault(line, f'"{item}" is no range of the document\'s {len(grid.tokens)} tokens')
+        numbers.update(range(int(match[1]) - 1, int(match[2] or match[1])))
+    return [grid.span(*run) for run in runs_of(sorted(numbers))]
+
+
+def read_relations(words: Sequence[Row], lines: Sequence[int], grid: Grid, source: Source) -> list[Relation]:
+    """Return the explicit relations, one for each connective. DISRPT's have no sense or arguments."""
+    relations: dict[str, Relation] = {}
+    for row, line in zip(words, lines, strict=True):
+        for item in (misc_value(row, "PDTB") or "").split(";"):
+            if not item.startswith("Explicit:"):
+                continue
+            if item.count(":") < 5:
+                raise source.fault(line, f'"PDTB={item}" should have six fields')
+            _, sense, *_, connective, arg1, arg2 = item.split(":")
+            if known := relations.get(connective):
+                if sense not in (known.sense, *known.other_senses):
+                    known.other_senses.append(sense)
+            elif connective != "_":
+                spans = [token_spans(ranges, grid, source, line) for ranges in (connective, arg1, arg2)]
+                relations[connective] = Relation(spans[0], sense, spans[1], spans[2])
+    return list(relations.values()) or _labelled_connectives(words, grid)
+
+
+def _labelled_connectives(words: Sequence[Row], grid: Grid) -> list[Relation]:
+    runs: list[list[int]] = []
+    for token, row in enumerate(words):
+        label = (misc_value(row, "Conn") or misc_value(row, "Seg") or "").lower()
+        if label == "i-conn" and runs and runs[-1][1] == token - 1:
+            runs[-1][1] = token
+        elif label in ("b-conn", "i-conn"):
+            runs.append([token, token])
+    return [Relation([grid.span(*run)], "", [], []) for run in runs]
+
+
+def write_relations(relations: Sequence[Relation], words: Sequence[Row], grid: Grid) -> None:
+    """Add `PDTB=` to the first word of each explicit connective."""
+
+    def ranges(spans: Sequence[Span]) -> str:
+        return ",".join(f"{a + 1}-{b + 1}" if a < b else f"{a + 1}" for a, b in grid.runs(spans)) or "_"
+
+    items: dict[int, list[str]] = {}
+    for relation in relations:
+        if relation.type == "Explicit" and (runs := grid.runs(relation.connective)):
+            name = re.sub(r"\W+", " ", " ".join(span.text for span in relation.connective)).lower() or "_"
+            tokens = ":".join(map(ranges, (relation.connective, relation.arg1, relation.arg2)))
+            senses = (relation.sense, *relation.other_senses)
+            items.setdefault(runs[0][0], []).extend(f"Explicit:{sense}:{name}:{tokens}" for sense in senses)
+    for token, values in items.items():
+        add_misc(words[token], "PDTB", ";".join(values))

@@ -1,0 +1,1 @@
+"""JSON Lines: the toolkit's own, and the neural resolvers'."""

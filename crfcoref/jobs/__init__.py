@@ -1,0 +1,1 @@
+"""Tagging at scale: batches, windows of a long text, workers, and resuming."""

@@ -1,0 +1,30 @@
+"""Coreference stages from a model of another language, for a language with little data of its own."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from crfcoref.errors import InputError
+from crfcoref.model import Model
+from crfcoref.training.coref.stages import STAGES
+from crfcoref.training.encoder import with_encoder
+
+
+def borrowing(model: Model, lender: Model) -> Model:
+    """Return the model with the lender's coreference stages in place of its own, and the credit for them."""
+    lent = {stage: crf for stage, crf in lender.stages.items() if stage in STAGES}
+    if not lent:
+        raise InputError("the model to borrow from has no coreference stages.")
+    if "rules_link_phrases" in model.language.traits:
+        lent.pop("phrases", None)
+    if "candidates" in lent:
+        lent["borrowed"] = lent["candidates"]  # the column of that name reads it, once the other is retrained
+    if lender.encoder:
+        model = with_encoder(model, lender.encoder.name)
+    sources = [
+        entry | {"stages": stages + ["borrowed"] * (owner is lender and "candidates" in stages)}
+        for owner in (model, lender)
+        for entry in owner.about.get("sources", [])
+        if (stages := [stage for stage in entry["stages"] if (stage in lent) == (owner is lender)])
+    ]
+    return replace(model, stages=model.stages | lent, about=model.about | {"sources": sources})

@@ -1,0 +1,82 @@
+"""A corpus's chains and speakers, matched to the mentions that the front end finds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from crfcoref.arrays import Bools, Ints, pick
+from crfcoref.coref.mentions.detection import heads_of_spans
+from crfcoref.coref.mentions.table import Mentions
+from crfcoref.corpora.gap import gap_names
+from crfcoref.corpora.sparse import labels_some_pronouns
+from crfcoref.document import Document
+
+
+def is_model_labelled(document: Document) -> bool:
+    """Whether a document is a model's output. People do not label pronouns with a confidence."""
+    return any(pronoun.confidence < 1 for pronoun in document.pronouns)
+
+
+class Answers:
+    """Arrays over mentions, with -1 where the corpus has nothing."""
+
+    def __init__(self, documents: Sequence[Document], partial: Bools, mentions: Mentions) -> None:
+        """In a `partial` document, a phrase without a label may still be a mention."""
+        self.documents, self.mentions = documents, mentions
+        partial = partial | [bool(gap_names(document)) for document in documents]
+        chains = [chain for document in documents for chain in document.chains]
+        spans = [[m for chain in document.chains for m in chain.mentions] for document in documents]
+        starts, stops = mentions.tokens.segments.rows_of(spans)
+        entities = np.arange(len(chains)).repeat([len(chain.mentions) for chain in chains])
+        span = _matches(mentions, starts, stops)
+        self.entity, self.first, self.last = (
+            pick(values, span, -1) for values in (entities, starts, stops - 1)
+        )
+        self.complete = ~partial[mentions.document]
+        self.modelled = np.array(list(map(is_model_labelled, documents)), bool)[mentions.document]
+        sparse = np.array(list(map(labels_some_pronouns, documents)), bool)[mentions.document]
+        self.known = (self.complete & ~(sparse & mentions.is_third)) | (self.entity >= 0)
+        """Whether the corpus tells what the mention's antecedents are."""
+        lone_item = np.array([len(document.pronouns) == 1 for document in documents], bool)
+        self.quizzed = (partial & lone_item)[mentions.document]
+        """Whether its document labels only one pronoun and its candidates, as GAP's do."""
+
+    def corefer(self, anaphors: Ints, antecedents: Ints) -> Bools:
+        return (self.entity[anaphors] == self.entity[antecedents]) & (self.entity[anaphors] >= 0)
+
+    def spread(self, chains: Ints) -> None:
+        """Where only some candidates are labelled, give their labels to the rest of their `chains`."""
+        labelled = self.quizzed & self.mentions.is_phrase & (self.entity >= 0)
+        of_chain = np.full(len(chains), -1)
+        of_chain[chains[labelled]] = self.entity[labelled]
+        self.entity = np.where(self.quizzed & (self.entity < 0), of_chain[chains], self.entity)
+
+    def speakers(self) -> Ints:
+        """Return the entity that says each quotation: as it is labelled, or else that of its "I"."""
+        mentions, documents = self.mentions, self.documents
+        found = np.full(len(mentions.voices.quotations) + 1, -1)
+        found[mentions.quotation[mentions.is_speaking]] = self.entity[mentions.is_speaking]
+        quotations = [[q for q in document.quotations if q.chain is not None] for document in documents]
+        starts, stops = mentions.tokens.segments.rows_of(quotations)
+        shifts = np.cumsum([0] + [len(document.chains) for document in documents])
+        entities = [shift + q.chain for shift, part in zip(shifts, quotations, strict=False) for q in part]
+        found[mentions.voices.quotation[(starts + stops - 1) // 2]] = entities
+        found[mentions.quotation[self.modelled]] = -1
+        return found[:-1]
+
+
+def _matches(mentions: Mentions, starts: Ints, stops: Ints) -> Ints:
+    """Return the span that each mention is. An exact match beats the same head, which beats a part."""
+    span = np.full(mentions.size + 1, -1)
+    usable = (stops > starts).nonzero()[0]
+    starts, stops = starts[usable], stops[usable]
+    heads, coordinated = heads_of_spans(mentions.phrases, starts, stops)
+    rows = mentions.at(heads)
+    whole = np.append(mentions.coordinated[1:], [False, False])[rows] & coordinated
+    rows = np.where(whole, rows + 1, rows)
+    exact = (pick(mentions.first, rows) == starts) & (pick(mentions.last, rows) == stops - 1)
+    order = np.argsort(1 * (pick(mentions.heads, rows) == heads) + 2 * exact, kind="stable")
+    span[rows[order]] = usable[order]
+    return span[:-1]

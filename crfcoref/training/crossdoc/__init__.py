@@ -1,0 +1,1 @@
+"""Training of the stages that link entities across documents."""

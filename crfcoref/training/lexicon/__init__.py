@@ -1,0 +1,1 @@
+"""A language's lexicon. Its module has `entries(folder, encoder)`, and says what it reads."""

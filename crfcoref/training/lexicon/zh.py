@@ -1,0 +1,90 @@
+"""The Chinese lexicon: jieba's dictionary, the Chinese Open Wordnet, and the genders of names' characters."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from importlib.util import find_spec
+from pathlib import Path
+
+from crfcoref.errors import InputError
+from crfcoref.languages import shipped_language
+from crfcoref.training.lexicon import wordnet
+from crfcoref.training.lexicon.clusters import MULTILINGUAL, spelled_clusters
+from crfcoref.training.lexicon.entries import Entries
+
+FILES = ("wordnet.zip", "omw/cow", "gender-zh")
+SOURCES = (
+    wordnet.SOURCE,
+    ("Chinese Open Wordnet", "https://github.com/omwn/omw-data", "WordNet licence"),
+    ("jieba's dictionary", "https://github.com/fxsjy/jieba", "MIT"),
+    ("OpenCC's characters", "https://github.com/BYVoid/OpenCC", "Apache-2.0"),
+    ("gender-zh", "https://github.com/observerss/ngender", "MIT"),
+)
+ENCODER, ENCODER_FILES = MULTILINGUAL
+
+_RAREST = 4  # below this count, the dictionary is mostly phrases and slips
+_LONGEST = 4
+_WHOLE_WORD = "[\u4e00-\u9fff]+"
+
+
+def entries(folder: Path, encoder: Path | None) -> Entries:
+    found, plain = Entries(), shipped_language("zh").plain
+    nouns = _add_dictionary(found, plain)
+    with wordnet.opened(folder / "wordnet.zip") as net:
+        for word, _, facts in net.translations(folder / "omw" / "cow" / "wn-data-cmn.tab"):
+            if len(word) <= _LONGEST:
+                found.suggest("".join(plain([word])), facts)
+    for fact in ("noun_class", "personhood", "concept"):
+        _extend_by_last_character(found[fact], nouns)
+    _add_person_suffixes(found["personhood"])
+    if encoder:
+        found.properties.update(spelled_clusters(encoder, found.words(), _WHOLE_WORD))
+    _add_name_genders(found, folder / "gender-zh" / "charfreq.csv")
+    return found
+
+
+def _add_dictionary(found: Entries, plain: Callable[[Iterable[str]], Iterable[str]]) -> list[str]:
+    """Add each word's part of speech and commonness. Return the common nouns."""
+    package = find_spec("jieba")
+    if not (package and package.origin):
+        raise InputError("the Chinese lexicon needs jieba's dictionary. Run: pip install jieba")
+    rows = [
+        line.split() for line in Path(package.origin).with_name("dict.txt").read_text("utf-8").splitlines()
+    ]
+    rows = sorted(
+        (row for row in rows if int(row[1]) >= _RAREST and len(row[0]) <= _LONGEST),
+        key=lambda row: -int(row[1]),
+    )
+    tags = {tag: at for at, tag in enumerate(sorted({tag for *_, tag in rows}), 1)}
+    for word, (_, count, tag) in zip(plain([row[0] for row in rows]), rows, strict=True):
+        found.suggest(word, {"readings": tags[tag], "commonness": min(int(count).bit_length() // 2, 7)})
+    return [word for word, tag in found["readings"].items() if tag == tags["n"]]
+
+
+def _extend_by_last_character(values: dict[str, int], nouns: list[str]) -> None:
+    """A compound ends in its head, so a noun is like the others with its ending, where most of them agree."""
+    endings: dict[str, Counter[int]] = defaultdict(Counter)
+    for word, value in values.items():
+        endings[word[-1]][value] += 1
+    for noun in nouns:
+        for value, count in endings[noun[-1]].most_common(1):
+            if count > 0.6 * (endings[noun[-1]].total() + 1):
+                values.setdefault(noun, value)
+
+
+def _add_person_suffixes(personhood: dict[str, int]) -> None:
+    """The treebank cuts suffixes off, so that 家 heads both "home" and 科学家, "scientist"."""
+    people = Counter(word[-1] for word, value in personhood.items() if value >= 3)
+    for suffix, count in people.items():
+        if count >= 8:
+            personhood[suffix] = max(personhood[suffix], 2)
+    personhood.update(dict.fromkeys("们者员师", 4))
+
+
+def _add_name_genders(found: Entries, table: Path) -> None:
+    rows = [line.split(",") for line in table.read_text("utf-8").splitlines()[1:]]
+    men, women = (sum(int(row[column]) for row in rows) for column in (1, 2))
+    for character, male, female in rows:
+        odds = (int(male) + 5) / men / ((int(female) + 5) / women)
+        found["name_gender"][character] = 1 if odds > 3 else 2 if odds < 1 / 3 else 3
