@@ -97,11 +97,33 @@ class Relation:
     """A discourse relation. A discontinuous connective or argument is several spans."""
 
     connective: list[Span]
+    """Empty in an implicit relation."""
     sense: str
+    """Two levels of PDTB 3, as in "Temporal.Asynchronous". A corpus's sense is as the corpus has it."""
     arg1: list[Span]
     arg2: list[Span]
     type: str = "Explicit"
+    """"Explicit", "AltLex" or "Implicit". A corpus may have others."""
     other_senses: list[str] = field(default_factory=list)
+    full_sense: str = ""
+    """The sense with its third level where it has one, as in "Temporal.Asynchronous.Precedence"."""
+    confidence: float | None = field(default=None, compare=False)
+    """The probability that there is such a relation, with this `sense`. A corpus gives none."""
+
+    def __post_init__(self) -> None:
+        self.full_sense = self.senses[0]
+
+    @property
+    def senses(self) -> list[str]:
+        """All its senses in full. Where `sense` has been corrected, that overrules `full_sense`."""
+        refines = not self.sense or self.full_sense.startswith(f"{self.sense}.")
+        return [self.full_sense if refines else self.sense, *self.other_senses]
+
+    @property
+    def start(self) -> int:
+        """Where its connective begins, or else its Arg2."""
+        spans = self.connective or self.arg2 or self.arg1
+        return spans[0].start if spans else 0
 
 
 @dataclass(slots=True)

@@ -159,6 +159,6 @@ def _row(relation: Relation, version: Version) -> list[str]:
         row[at] = ";".join(f"{span.start}..{span.end}" for span in spans)
     for at, spans in zip(version.text_fields, parts, strict=False):
         row[at] = " ".join(span.text for span in spans)
-    for at, sense in zip(version.sense_fields, (relation.sense, *relation.other_senses), strict=False):
+    for at, sense in zip(version.sense_fields, relation.senses, strict=False):
         row[at] = sense
     return [" ".join(cell.replace("|", " ").split()) for cell in row]

@@ -82,7 +82,8 @@ def _quotations(document: Document) -> Iterator[Row]:
 
 def _relations(document: Document) -> Iterator[Row]:
     for item in document.relations:
-        yield item.type, item.sense, *_place(*item.connective), *_place(*item.arg1), *_place(*item.arg2)
+        places = *_place(*item.connective), *_place(*item.arg1), *_place(*item.arg2)
+        yield item.type, item.sense, *places, item.senses[0], item.confidence and round(item.confidence, 4)
 
 
 _PLACE, _CHAIN = ("start", "end", "text"), ("chain", "name")
@@ -92,6 +93,15 @@ TABLES = {
     "pronouns": Table((*_PLACE, "anaphoric", "confidence", *_names("antecedent"), *_CHAIN), _pronouns),
     "quotations": Table((*_PLACE, *_names("speaker"), *_CHAIN), _quotations),
     "relations": Table(
-        ("type", "sense", *_names("connective"), *_names("arg1"), *_names("arg2")), _relations
+        (
+            "type",
+            "sense",
+            *_names("connective"),
+            *_names("arg1"),
+            *_names("arg2"),
+            "full_sense",
+            "confidence",
+        ),
+        _relations,
     ),
 }

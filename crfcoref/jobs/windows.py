@@ -119,7 +119,7 @@ class _Whole:
         """Take what begins at `start` or later. What comes before it is the lead-in."""
         whole, numbers = self._document, self._add_chains(window.chains, start)
         whole.entities += [entity for entity in window.entities if entity.start >= start]
-        whole.relations += [item for item in window.relations if item.connective[0].start >= start]
+        whole.relations += [item for item in window.relations if item.start >= start]
         for name in _CHAINED:
             for item in getattr(window, name):
                 if item.start >= start:

@@ -65,7 +65,7 @@ def write_relations(relations: Sequence[Relation], words: Sequence[Row], grid: G
         if relation.type == "Explicit" and (runs := grid.runs(relation.connective)):
             name = re.sub(r"\W+", " ", " ".join(span.text for span in relation.connective)).lower() or "_"
             tokens = ":".join(map(ranges, (relation.connective, relation.arg1, relation.arg2)))
-            senses = (relation.sense, *relation.other_senses)
+            senses = relation.senses
             items.setdefault(runs[0][0], []).extend(f"Explicit:{sense}:{name}:{tokens}" for sense in senses)
     for token, values in items.items():
         add_misc(words[token], "PDTB", ";".join(values))

@@ -122,7 +122,12 @@ class Decoder:
             raise ShapeError('a relation needs a "sense"')
         connective, arg1, arg2 = (self._spans(item.get(key)) for key in ("connective", "arg1", "arg2"))
         others = senses[1:] + list_of(item.get("other_senses"), str)
-        return Relation(connective, senses[0], arg1, arg2, expect(item.get("type", "Explicit"), str), others)
+        type, full_sense = (
+            expect(item.get("type", "Explicit"), str),
+            expect(item.get("full_sense") or "", str),
+        )
+        confidence = None if item.get("confidence") is None else _confidence(item)
+        return Relation(connective, senses[0], arg1, arg2, type, others, full_sense, confidence)
 
     def _replacement(self, item: Record) -> Replacement:
         words = expect(item.get("replacement"), str)

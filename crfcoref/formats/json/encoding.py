@@ -110,9 +110,11 @@ def _quotation(quotation: Quotation) -> str:
 
 def _relation(relation: Relation) -> str:
     others = f', "other_senses": {dumps(relation.other_senses)}' if relation.other_senses else ""
+    confidence = "null" if relation.confidence is None else f"{relation.confidence:.4f}"
     return (
         f'{{"type": {quote(relation.type)}, "connective": {_spans(relation.connective)}, '
-        f'"sense": {quote(relation.sense)}{others}, '
+        f'"sense": {quote(relation.sense)}, "full_sense": {quote(relation.senses[0])}{others}, '
+        f'"confidence": {confidence}, '
         f'"arg1": {_spans(relation.arg1)}, "arg2": {_spans(relation.arg2)}}}'
     )
 
