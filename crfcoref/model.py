@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import glob
 import json
-import shutil
-import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from crfcoref.crf.crf import Crf
-from crfcoref.crf.store import damaged, load_crf, save_crf
+from crfcoref.crf.store import damaged, load_crf, save_crf, stage_files
 from crfcoref.encoder.encoder import Encoder
 from crfcoref.errors import InputError, ModelError
 from crfcoref.languages import language_of
 from crfcoref.languages.language import Language, read_tables
 from crfcoref.lexicon import Lexicon
+from crfcoref.outputs.drafts import swapped, whole
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "models"
@@ -27,10 +25,7 @@ _CARD = "card.json"
 def find_model(name: str | Path) -> Path:
     """Return the folder of a shipped model, or else the folder of that name."""
     shipped = sorted(card.parent.name for card in SHIPPED.glob(f"*/{_CARD}"))
-    folder = SHIPPED / name if name in shipped else Path(name)
-    if not folder.exists():
-        # Where a kill between the two renames of `Model.save` leaves the old model.
-        folder = next(folder.parent.glob(f".{glob.escape(folder.name)}.*/old"), folder)
+    folder = SHIPPED / name if name in shipped else whole(Path(name))
     if not (folder / _CARD).is_file():
         raise ModelError(
             f"{name}: no such model. Name a shipped one ({', '.join(shipped)}), or a folder with a {_CARD}."
@@ -90,21 +85,8 @@ class Model:
 
     def save(self, folder: Path) -> None:
         """Write the model. One that is already there stays whole until the new one is complete."""
-        check_destination(folder)
-        folder = folder.resolve()
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=f".{folder.name}.", dir=folder.parent))
-        old, new = scratch / "old", scratch / "new"
-        try:
-            self._write(new)
-            if folder.exists():
-                _keep_other_files(folder, new)
-                folder.rename(old)
-            new.rename(folder)
-        finally:
-            if old.exists() and not folder.exists():
-                old.rename(folder)
-            shutil.rmtree(scratch)
+        with swapped(folder, own_files(folder)) as draft:
+            self._write(draft)
 
     def _write(self, folder: Path) -> None:
         (folder / "language").mkdir(parents=True)
@@ -124,15 +106,21 @@ class Model:
         (folder / _CARD).write_text(json.dumps(card, indent=2, ensure_ascii=False) + "\n", "utf-8")
 
 
-def check_destination(folder: Path) -> None:
-    """Refuse to put a model where it would replace anything but a model."""
-    if folder.exists() and not (folder / _CARD).is_file() and (folder.is_file() or any(folder.iterdir())):
-        raise ModelError(f"{folder}: this exists and is not a model. Name a new or empty folder.")
+def own_files(folder: Path) -> set[Path]:
+    """Return the files that a new model may replace in a folder: those of the model there, by its card.
 
-
-def _keep_other_files(old: Path, new: Path) -> None:
-    """Carry over what the user keeps beside the model's own files."""
-    for path in old.iterdir():
-        if not (new / path.name).exists():
-            copy = shutil.copytree if path.is_dir() else shutil.copy2
-            copy(path, new / path.name)
+    A folder that holds anything, but no model, is refused.
+    """
+    home = whole(folder)
+    if not home.exists() or (home.is_dir() and not any(home.iterdir())):
+        return set()
+    try:
+        card = read_card(home)
+        return {
+            Path(_CARD),
+            Path("lexicon.npz"),
+            *(Path("language", table) for table in card["tables"]),
+            *(file for stage in card["stages"] for file in stage_files(Path(), stage)),
+        }
+    except (FileNotFoundError, NotADirectoryError, KeyError, ModelError, TypeError):
+        raise ModelError(f"{folder}: this exists and is not a model. Name a new or empty folder.") from None

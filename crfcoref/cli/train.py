@@ -121,9 +121,9 @@ def train(
 
 
 def _check_folders(output: Path, folds: Path | None) -> None:
-    from crfcoref.model import check_destination
+    from crfcoref.model import own_files
 
-    check_destination(output)
+    own_files(output)
     if folds and (
         folds.resolve().is_relative_to(output.resolve()) or output.resolve().parent == folds.resolve()
     ):

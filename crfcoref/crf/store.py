@@ -32,12 +32,12 @@ def read_arrays(path: Path) -> dict[str, Array]:
         raise damaged(path, "it is not a whole archive of plain arrays") from error
 
 
-def _paths(folder: Path, stage: str) -> tuple[Path, Path]:
+def stage_files(folder: Path, stage: str) -> tuple[Path, Path]:
     return folder / "templates" / f"{stage}.tpl", folder / "weights" / f"{stage}.npz"
 
 
 def save_crf(crf: Crf, folder: Path, stage: str) -> None:
-    templates, weights = _paths(folder, stage)
+    templates, weights = stage_files(folder, stage)
     for path in (templates, weights):
         path.parent.mkdir(parents=True, exist_ok=True)
     templates.write_text(crf.templates.text, encoding="utf-8")
@@ -68,7 +68,7 @@ def _projection_arrays(crf: Crf) -> dict[str, Any]:
 
 
 def load_crf(folder: Path, stage: str) -> Crf:
-    templates_path, path = _paths(folder, stage)
+    templates_path, path = stage_files(folder, stage)
     try:
         templates = Templates.read(templates_path)
     except TemplateError as error:

@@ -16,7 +16,7 @@ from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
 from crfcoref.encoder.keeping import keeping_encodings
 from crfcoref.errors import TrainingError
-from crfcoref.model import Model, check_destination
+from crfcoref.model import Model, own_files
 from crfcoref.scoring import Scores
 from crfcoref.tagger import GROUPS as LAYERS
 from crfcoref.training import card, checks
@@ -152,7 +152,7 @@ def load_folds(base: Model, folder: Path | None) -> list[Model]:
     for at, model in enumerate(models):
         if folder is None:
             break
-        check_destination(folder / str(at))
+        own_files(folder / str(at))
         if not (folder / str(at)).exists():
             continue
         kept = Model.load(folder / str(at))
