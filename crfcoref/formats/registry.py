@@ -105,7 +105,7 @@ FORMATS = {
         Format("parcor", "corpora.parcor", (".mmax",)),
         *(
             Format(name, f"corpora.{name}", ())
-            for name in ("gsd", "corref", "crpc", "cluewsc", "mmc", "tedcdb")
+            for name in ("gsd", "corref", "crpc", "cluewsc", "mmc", "pdnc", "tedcdb")
         ),
     )
 }
