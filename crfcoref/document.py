@@ -90,6 +90,10 @@ class Quotation(Span):
     speaker: Span | None = None
     chain: int | None = None
     """The speaker's chain, as an index into the document's chains."""
+    addressee: int | None = None
+    """The chain of the person who is spoken to."""
+    confidence: float = 1.0
+    """The probability that `chain` is the speaker's; 0 where a model has found no speaker."""
 
 
 @dataclass(slots=True)

@@ -46,8 +46,8 @@ def read(source: Source) -> Iterator[Document]:
     document.chains = [chain for chain in characters.values() if chain.mentions]
     numbers = {chain.name: number for number, chain in enumerate(document.chains)}
     document.quotations = [
-        Quotation(span.start, span.end, span.text, None, numbers.get(speaker))
-        for span, speaker, _ in sorted(speeches, key=lambda speech: speech[0].start)
+        Quotation(span.start, span.end, span.text, None, numbers.get(speaker), numbers.get(addressee))
+        for span, speaker, addressee in sorted(speeches, key=lambda speech: speech[0].start)
         if span.text and span.end - span.start == len(span.text)
     ]
     yield SparseLayout(novel).attach(document)

@@ -57,7 +57,7 @@ class Linking:
     def add(self, document: Document) -> Document:
         """Add a new document. Return it with the chains that `labelled` needs."""
         if self._method.every_mention:
-            quotations = [replace(quotation, chain=None) for quotation in document.quotations]
+            quotations = [replace(quotation, chain=None, addressee=None) for quotation in document.quotations]
             chains = single_mentions(document)
             document = replace(document, chains=chains, pronouns=[], replacements=[], quotations=quotations)
         else:

@@ -77,7 +77,10 @@ def _pronouns(document: Document) -> Iterator[Row]:
 
 def _quotations(document: Document) -> Iterator[Row]:
     for quotation in document.quotations:
-        yield *_place(quotation), *_place(quotation.speaker), *_chain(document, quotation.chain)
+        yield (
+            *(*_place(quotation), *_place(quotation.speaker), *_chain(document, quotation.chain)),
+            *(*_chain(document, quotation.addressee), round(quotation.confidence, 4)),
+        )
 
 
 def _relations(document: Document) -> Iterator[Row]:
@@ -91,7 +94,9 @@ TABLES = {
     "chains": Table((*_CHAIN, "aliases", "type", "gender", "entity", "mentions", *_names("first")), _chains),
     "mentions": Table((*_PLACE, "kind", "head", *_CHAIN), _mentions),
     "pronouns": Table((*_PLACE, "anaphoric", "confidence", *_names("antecedent"), *_CHAIN), _pronouns),
-    "quotations": Table((*_PLACE, *_names("speaker"), *_CHAIN), _quotations),
+    "quotations": Table(
+        (*_PLACE, *_names("speaker"), *_CHAIN, "addressee_chain", "addressee", "confidence"), _quotations
+    ),
     "relations": Table(
         (
             "type",

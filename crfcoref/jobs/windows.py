@@ -120,11 +120,9 @@ class _Whole:
         whole, numbers = self._document, self._add_chains(window.chains, start)
         whole.entities += [entity for entity in window.entities if entity.start >= start]
         whole.relations += [item for item in window.relations if item.start >= start]
+        _renumber(window, numbers)
         for name in _CHAINED:
-            for item in getattr(window, name):
-                if item.start >= start:
-                    item.chain = numbers.get(item.chain)
-                    getattr(whole, name).append(item)
+            getattr(whole, name).extend(item for item in getattr(window, name) if item.start >= start)
 
     def _add_chains(self, chains: list[Chain], start: int) -> dict[int, int]:
         """Continue the chain that has most of a chain's lead-in, or else one of the same name."""
@@ -160,11 +158,17 @@ class _Whole:
         for known in whole.chains:
             known.mentions.sort(key=lambda mention: (mention.start, -mention.end))
         order = sorted(range(len(whole.chains)), key=lambda number: whole.chains[number].mentions[0].start)
-        numbers = {old: new for new, old in enumerate(order)}
-        for name in _CHAINED:
-            for item in getattr(whole, name):
-                item.chain = numbers.get(item.chain)
+        _renumber(whole, {old: new for new, old in enumerate(order)})
         return replace(whole, chains=[whole.chains[number] for number in order])
+
+
+def _renumber(document: Document, numbers: dict[int, int]) -> None:
+    for name in _CHAINED:
+        for item in getattr(document, name):
+            item.chain = numbers.get(item.chain)
+    for quotation in document.quotations:
+        if quotation.addressee is not None:
+            quotation.addressee = numbers.get(quotation.addressee)
 
 
 def _names(chain: Chain) -> list[str]:

@@ -32,7 +32,10 @@ def test_a_character_is_a_chain_of_its_aliases_and_labelled_mentions(folder):
 
 def test_each_part_of_a_quotation_has_its_speaker(folder):
     (novel,) = read(folder, "pdnc")
-    assert [(q.text, q.chain) for q in novel.quotations] == [("You are late,", 0), ("again.", 0)]
+    assert [(q.text, q.chain, q.addressee) for q in novel.quotations] == [
+        ("You are late,", 0, 1),
+        ("again.", 0, 1),
+    ]
 
 
 def test_a_damaged_row_is_named(folder):

@@ -76,8 +76,8 @@ class Decoder:
     def _spans(self, value: object) -> list[Span]:
         return [self._span(item) for item in list_of(value, dict)]
 
-    def _chain_number(self, item: Record) -> int | None:
-        number = optional(item.get("chain"), int)
+    def _chain_number(self, item: Record, key: str = "chain") -> int | None:
+        number = optional(item.get(key), int)
         if number is not None and not 0 <= number < len(self._document.chains):
             raise ShapeError(f"there is no chain {number}")
         return number
@@ -113,9 +113,9 @@ class Decoder:
         )
 
     def _quotation(self, item: Record) -> Quotation:
-        return Quotation(
-            *self._offsets(item), self._optional_span(item.get("speaker")), self._chain_number(item)
-        )
+        chains = self._chain_number(item), self._chain_number(item, "addressee")
+        speaker = self._optional_span(item.get("speaker"))
+        return Quotation(*self._offsets(item), speaker, *chains, _confidence(item))
 
     def _relation(self, item: Record) -> Relation:
         if not (senses := list_of([item["sense"]] if "sense" in item else item.get("senses"), str)):

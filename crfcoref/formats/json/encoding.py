@@ -104,7 +104,8 @@ def _pronoun(pronoun: Pronoun) -> str:
 
 def _quotation(quotation: Quotation) -> str:
     return (
-        f'{{{_place(quotation)}, "speaker": {_span(quotation.speaker)}, "chain": {_number(quotation.chain)}}}'
+        f'{{{_place(quotation)}, "speaker": {_span(quotation.speaker)}, "chain": {_number(quotation.chain)}, '
+        f'"addressee": {_number(quotation.addressee)}, "confidence": {quotation.confidence:.4f}}}'
     )
 
 
