@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from crfcoref.arrays import Ints
 
@@ -195,6 +195,10 @@ class Document:
     """The user's other fields, passed through untouched."""
     layout: object = None
     """Whatever else the document's file held. Only `crfcoref.formats` looks inside."""
+    labelling: Literal["complete", "sparse", "partial", "item", "model"] = "complete"
+    """What training may take its labels for. In a "sparse" one a pronoun in no chain may have an antecedent,
+    and in a "partial" one so may any phrase. An "item" labels one pronoun and its candidates, as GAP's do.
+    """
 
     def span(self, start: int, end: int) -> Span:
         return Span(start, end, self.text[start:end])

@@ -14,6 +14,7 @@ from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.languages.scripts import warn_of_other_scripts
 from crfcoref.model import Model
+from crfcoref.stages import STAGES
 from crfcoref.syntax.pipeline import annotate, given_syntax, parse, segment
 from crfcoref.syntax.trees import Parsed
 
@@ -50,6 +51,9 @@ class Pipeline:
             trees = [document.tokens.trees if document.tokens else None for document in documents]
             for result, relations in zip(results, find_relations(parsed, self.model, trees), strict=True):
                 result.relations = relations
+        for name, crf in self.model.stages.items():
+            if name in STAGES and (add := STAGES[name].annotate) and parsed.size:
+                add(crf, parsed, results)
         return results
 
     def parse(self, documents: Sequence[Document], options: Options) -> Parsed:

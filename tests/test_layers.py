@@ -2,6 +2,8 @@ import ast
 import re
 from pathlib import Path
 
+from crfcoref.training.stages import GROUPS, stages_of
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -31,3 +33,8 @@ def test_imports_point_one_way():
                 if own and depth(node.module.split(".")) < depth(module):
                     upward.append(f"{path.relative_to(ROOT)} imports {node.module}")
     assert not upward, "\n".join(upward)
+
+
+def test_the_design_names_every_stage():
+    page = (ROOT / "docs" / "design.md").read_text("utf-8")
+    assert [stage for stage in stages_of(*GROUPS.keys() - {"added"}) if f"`{stage}`" not in page] == []

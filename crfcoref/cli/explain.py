@@ -92,9 +92,10 @@ def _known(stage: str, stages: list[str], owner: str) -> str:
 def _columns(stage: str) -> Report:
     from crfcoref.explain.columns import listings
     from crfcoref.explain.report import columns_report
-    from crfcoref.training.stages import TABLES
+    from crfcoref.stages import STAGES
+    from crfcoref.training.stages import GROUPS, stages_of
 
-    found = listings(TABLES[_known(stage, list(TABLES), "there is")])
+    found = listings(STAGES[_known(stage, stages_of(*GROUPS), "there is")].table)
     return columns_report(stage, found), list(map(asdict, found))
 
 

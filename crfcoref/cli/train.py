@@ -85,17 +85,13 @@ def train(
         _refuse(stage, base=base, extra=extra, folds=folds, dev=dev, templates=templates, borrow=borrow)
         about = _train_lexicon(corpus, Path(encoder) if encoder else None, lang, output)
     else:
-        from crfcoref.training.coref.borrowing import borrowing
-        from crfcoref.training.encoder import with_encoder
         from crfcoref.training.stages import read_templates, stages_named
         from crfcoref.training.teacher import labelled_by
+        from crfcoref.training.train import starting_model
         from crfcoref.training.train import train as train_model
 
-        start = Model.load(base or ("crossdoc" if stage.startswith("crossdoc") else lang))
-        if borrow:
-            start = borrowing(start, Model.load(borrow))
-        if encoder:
-            start = with_encoder(start, encoder)
+        base = base or ("crossdoc" if stage.startswith("crossdoc") else lang)
+        start = starting_model(base, borrow=borrow, encoder=encoder)
         if stage != "all":
             # A slip in a name or a template should not wait for the corpus to be read.
             read_templates(stages_named(stage), start.language.code, templates)

@@ -42,5 +42,5 @@ def _document(text: str, pronoun: Mention, items: list[Item], source: Source) ->
         pronoun.start, pronoun.end, pronoun.text, True, 1.0, right[0] if right else None, chain=0
     )
     # The id opens with the text, so that a split by id keeps a text's pronouns and variants together.
-    document = Document(text, f"{text[:8]}-{line}", chains=chains, pronouns=[answer])
+    document = Document(text, f"{text[:8]}-{line}", chains=chains, pronouns=[answer], labelling="item")
     return GapLayout(source, line, names=[(name, corefers) for _, name, corefers in items]).attach(document)

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from crfcoref.corpora.parcor import labelled_pronouns
-from crfcoref.corpora.sparse import SparseLayout
 from crfcoref.document import Chain, Document, Mention
+from crfcoref.formats.layout import Layout
 from crfcoref.formats.registry import FORMATS
 from crfcoref.formats.source import Source
 
@@ -17,8 +17,10 @@ from crfcoref.formats.source import Source
 def read(source: Source) -> Iterator[Document]:
     for document in FORMATS["conll2012"].read(source):
         chains = [Chain(list(map(_without_hyphen, chain.mentions))) for chain in document.chains]
-        plain = Document(document.text, document.id, chains=chains, pronouns=labelled_pronouns(chains))
-        yield SparseLayout(source).attach(plain)
+        plain = Document(
+            document.text, document.id, chains=chains, pronouns=labelled_pronouns(chains), labelling="sparse"
+        )
+        yield Layout(source).attach(plain)
 
 
 def _without_hyphen(mention: Mention) -> Mention:

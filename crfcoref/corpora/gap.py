@@ -35,7 +35,9 @@ def read(source: Source) -> Iterator[Document]:
             pronoun.start, pronoun.end, pronoun.text, True, 1.0, right[0] if right else None, chain=0
         )
         others = {name: value for name, value in row.items() if name not in _COLUMNS}
-        document = Document(row["Text"], row["ID"].strip(), chains=chains, pronouns=[answer], fields=others)
+        document = Document(
+            row["Text"], row["ID"].strip(), chains=chains, pronouns=[answer], fields=others, labelling="item"
+        )
         yield GapLayout(source, line, names=list(names)).attach(document)
 
 

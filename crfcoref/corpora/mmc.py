@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from crfcoref.corpora.sparse import SparseLayout
 from crfcoref.corpora.unspacing import unspaced
 from crfcoref.document import Document
+from crfcoref.formats.layout import Layout
 from crfcoref.formats.registry import FORMATS
 from crfcoref.formats.source import Source
 
@@ -24,4 +25,4 @@ def read(source: Source) -> Iterator[Document]:
         document.text = "".join(text)
         # Most of its lone mentions are what is left of a chain whose projection failed.
         document.chains = [chain for chain in document.chains if len(chain.mentions) > 1]
-        yield SparseLayout(source).attach(unspaced(document, _SPACE))
+        yield Layout(source).attach(replace(unspaced(document, _SPACE), labelling="sparse"))

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from crfcoref.corpora.sparse import SparseLayout
 from crfcoref.document import Chain, Document, Mention, Pronoun, Span
 from crfcoref.formats.grid import Grid
+from crfcoref.formats.layout import Layout
 from crfcoref.formats.sentences import Sentence, document_of
 from crfcoref.formats.source import Source
 from crfcoref.formats.xml_tree import Element, elements
@@ -56,8 +56,10 @@ def read(source: Source) -> Iterator[Document]:
         Chain([own[span] for span in sorted(own)])
         for _, own in sorted(classes.items(), key=lambda c: min(c[1]))
     ]
-    yield SparseLayout(source).attach(
-        Document(document.text, document.id, chains=chains, pronouns=labelled_pronouns(chains))
+    yield Layout(source).attach(
+        Document(
+            document.text, document.id, chains=chains, pronouns=labelled_pronouns(chains), labelling="sparse"
+        )
     )
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from crfcoref.corpora.sparse import SparseLayout
 from crfcoref.document import Chain, Document, Mention, Quotation
+from crfcoref.formats.layout import Layout
 from crfcoref.formats.source import Source
 
 _GENDERS = {"M": "masculine", "F": "feminine"}
@@ -50,7 +50,8 @@ def read(source: Source) -> Iterator[Document]:
         for span, speaker, addressee in sorted(speeches, key=lambda speech: speech[0].start)
         if span.text and span.end - span.start == len(span.text)
     ]
-    yield SparseLayout(novel).attach(document)
+    document.labelling = "sparse"
+    yield Layout(novel).attach(document)
 
 
 def _characters(source: Source) -> dict[str, Chain]:

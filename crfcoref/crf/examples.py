@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Examples:
                 features = Features(templates, type(table))
                 real_keys, values = features.reals(table)
                 taken = slice(None) if rows is None else rows
-                keys.append(features.keys(table)[taken])
+                keys.append(_Numbered.of(features.keys(table)[taken]))
                 reals.append(values[taken])
                 inputs += features.inputs(table, [taken])
                 lengths.append(table.lengths if rows is None else np.ones_like(rows))
@@ -52,22 +53,18 @@ class Examples:
             raise NoExamplesError("the training data has no examples for this stage.")
         if not all(np.isfinite(values).all() for values in reals):
             raise TrainingError("a real-valued column holds NaN or infinity.")
-        index = KeyIndex(frequent_keys(keys, min_count))
-        numbers = np.concatenate(
-            [index.find(part[run]).astype(np.int32) for part in keys for run in slices(len(part), 4096)]
-        )
+        index = KeyIndex(_frequent([(part.keys, part.counts) for part in keys], min_count))
+        numbers = np.empty((sum(len(part.numbers) for part in keys), keys[0].numbers.shape[1]), np.int32)
+        done = len(numbers)
+        while keys:  # from the end, so that each part is freed as it is copied
+            part = keys.pop()
+            own = numbers[(done := done - len(part.numbers)) :][: len(part.numbers)]
+            np.append(0, index.find(part.keys)).astype(np.int32).take(part.numbers, out=own, mode="clip")
         values, joined = np.concatenate(reals), tuple(map(Input.joined, zip(*inputs, strict=True)))
         return cls(templates, index.keys, numbers, real_keys, values, np.concatenate(lengths), joined)
 
     def __len__(self) -> int:
         return len(self.numbers)
-
-    def __getitem__(self, rows: Ints) -> Examples:
-        """Return some rows, each as a sequence of its own."""
-        numbers, inputs = self.numbers[rows], tuple(part[rows] for part in self.inputs)
-        return replace(
-            self, numbers=numbers, reals=self.reals[rows], lengths=np.ones_like(rows), inputs=inputs
-        )
 
     @property
     def feature_count(self) -> int:
@@ -80,12 +77,31 @@ class Examples:
         return Crf(self.templates, tuple(labels), KeyIndex(keys[used]), weights[used], transitions)
 
 
+class _Numbered(NamedTuple):
+    """One table's keys, numbered among themselves, which takes half the memory."""
+
+    keys: Ints
+    counts: Ints
+    numbers: Array
+
+    @classmethod
+    def of(cls, keys: Ints) -> _Numbered:
+        distinct, counts = np.unique(keys, return_counts=True)
+        index, numbers = KeyIndex(distinct), np.empty(keys.shape, np.int32)
+        for run in slices(len(keys), 4096):
+            numbers[run] = index.find(keys[run])
+        return cls(distinct, counts, numbers)
+
+
 def frequent_keys(parts: Iterable[Ints], min_count: int) -> Ints:
     """Return the keys that occur at least `min_count` times.
 
     The commonest come first, so that their weights lie together in the processor's cache.
     """
-    counted = [np.unique(part, return_counts=True) for part in parts]
+    return _frequent([np.unique(part, return_counts=True) for part in parts], min_count)
+
+
+def _frequent(counted: Sequence[tuple[Ints, Ints]], min_count: int) -> Ints:
     keys, place = np.unique(np.concatenate([keys for keys, _ in counted]), return_inverse=True)
     totals = np.bincount(place, np.concatenate([counts for _, counts in counted]))
     frequent = totals >= min_count

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Floats, Ints, changes
+from crfcoref.arrays import Bools, Floats, Ints, changes, slices
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.descent import Choices, descend
 from crfcoref.crf.examples import Examples
@@ -12,6 +12,7 @@ from crfcoref.crf.labels import Labels
 from crfcoref.crf.tuning import before_fitting
 
 _NEGLIGIBLE = 0.01
+_BLOCK = 1 << 19
 
 
 def train_ranker(
@@ -80,30 +81,34 @@ class _Design:
         self._keys, self._size = len(examples.keys), len(examples)
         self._mixing = np.ones((1, 1)) if count == 1 else np.hstack([np.ones((count, 1)), np.eye(count) / 2])
         """[question, set of parameters]"""
-        self._parts = []
-        for question in range(count):
-            rows = (questions.ids == question).nonzero()[0] if count > 1 else slice(None)
-            numbers = examples.numbers[rows]
-            size, width = numbers.shape
-            cells = (np.ones(size * width, np.float32), numbers.reshape(-1), np.arange(size + 1) * width)
-            self._parts.append((rows, csr_array(cells, shape=(size, self._keys + 1)), examples.reals[rows]))
+        # In blocks, which share their matrices' ones: those would take as much memory as the examples.
+        width, self._parts = examples.numbers.shape[1], []
+        ones = np.ones(min(self._size, _BLOCK) * width, np.float32)
+        for block in slices(self._size, _BLOCK):
+            for question in range(count):
+                rows = (questions.ids[block] == question).nonzero()[0] + block.start if count > 1 else block
+                numbers = examples.numbers[rows]
+                counts = csr_array((len(numbers), self._keys + 1), dtype=np.float32)
+                counts.data, counts.indices = ones[: numbers.size], numbers.reshape(-1)
+                counts.indptr = np.arange(len(numbers) + 1, dtype=np.int32) * width
+                self._parts.append((question, rows, counts, examples.reals[rows]))
 
     def weights(self, parameters: Floats) -> Floats:
         """[question, feature]"""
         return self._mixing @ parameters.reshape(self._mixing.shape[1], -1)
 
     def scores(self, parameters: Floats) -> Floats:
-        scores = np.empty(self._size)
-        for (rows, counts, reals), weights in zip(self._parts, self.weights(parameters), strict=True):
-            categorical, real = np.split(weights.astype(np.float32), [self._keys])
-            scores[rows] = counts @ np.append(np.float32(0), categorical) + reals @ real
+        scores, weights = np.empty(self._size), self.weights(parameters).astype(np.float32)
+        categorical, real = np.pad(weights[:, : self._keys], ((0, 0), (1, 0))), weights[:, self._keys :]
+        for question, rows, counts, reals in self._parts:
+            scores[rows] = counts @ categorical[question] + reals @ real[question]
         return scores
 
     def totals(self, per_row: Floats, power: int = 1) -> Floats:
         """Sum, for each parameter, the rows' values times that power of its factor in their scores."""
         per_row = per_row.astype(np.float32)
-        sums = [
-            np.append((per_row[rows] @ counts)[1:], per_row[rows] @ (reals if power == 1 else reals**power))
-            for rows, counts, reals in self._parts
-        ]
-        return (self._mixing.T**power @ np.array(sums)).ravel()
+        sums = np.zeros((len(self._mixing), self._keys + self._parts[0][-1].shape[1]))
+        for question, rows, counts, reals in self._parts:
+            sums[question, : self._keys] += (per_row[rows] @ counts)[1:]
+            sums[question, self._keys :] += per_row[rows] @ (reals if power == 1 else reals**power)
+        return (self._mixing.T**power @ sums).ravel()

@@ -58,6 +58,3 @@ class Input:
             np.concatenate([part.values for part in parts]),
             np.concatenate([part.places + shift for part, shift in zip(parts, shifts, strict=False)]),
         )
-
-    def __getitem__(self, rows: Ints) -> Input:
-        return Input(self.values, self.places[rows])

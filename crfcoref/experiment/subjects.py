@@ -19,11 +19,13 @@ from crfcoref.formats import ReadOptions
 from crfcoref.model import Model, find_model
 from crfcoref.scoring import Scores, Settings
 from crfcoref.sequence import labeller
+from crfcoref.stages import STAGES
 from crfcoref.tagger import Tagger
 from crfcoref.training import checks, sequence, stages
 from crfcoref.training.corpora import Files, corpus_files, read_files
 from crfcoref.training.evaluation import evaluate
-from crfcoref.training.train import fit, load_folds, new_stages, stages_for
+from crfcoref.training.folds import load_folds
+from crfcoref.training.train import fit, new_stages, stages_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +138,7 @@ class Stages:
         return stages.read_templates(names, base.language.code, path, encoder=bool(base.encoder))
 
     def table(self, stage: str) -> type[Table]:
-        return stages.TABLES[stage]
+        return STAGES[stage].table
 
     def check_templates(self, templates: Templates, stage: str) -> None:
         stages.check_templates(templates, stage)

@@ -8,8 +8,14 @@ from crfcoref.arrays import Bools, Ints, bucket, pick, roots_of
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.spans import Spans
 from crfcoref.crf.table import anchor, column, lazy
+from crfcoref.document import Document
 from crfcoref.syntax.batch import Segments
 from crfcoref.syntax.words import Tagged
+
+
+def has_trees(document: Document) -> bool:
+    tokens = document.tokens
+    return bool(tokens and tokens.tags and tokens.deprels and tokens.heads is not None)
 
 
 class Attached(Tagged):

@@ -10,14 +10,12 @@ from typing import Any
 from crfcoref.coref.linkers import NAMES
 from crfcoref.corpora.manifest import read_manifest
 from crfcoref.document import Document
-from crfcoref.errors import InputError
 from crfcoref.formats.layout import Layout
 from crfcoref.model import Model
 from crfcoref.scoring import Scores
-from crfcoref.training.coref.gold import is_model_labelled
-from crfcoref.training.corpora import bundled
+from crfcoref.training.corpora import bundled, stated_source
 from crfcoref.training.evaluation import percentages
-from crfcoref.training.stages import GROUPS, groups_of
+from crfcoref.training.stages import groups_of
 
 Entry = dict[str, Any]
 
@@ -25,9 +23,7 @@ _UNKNOWN = "not known"
 _SAMPLE = {"name": "sample", "source": "crfcoref's own texts, model-labelled", "licence": "MIT"}
 
 
-def record_training(
-    model: Model, trained: Sequence[str], documents: Sequence[Document], extra: Sequence[Document]
-) -> None:
+def record_training(model: Model, trained: Mapping[str, Sequence[Document]]) -> None:
     """Credit the trained stages to the corpora, and drop what the card said of the stages they replace."""
     kept = []
     for entry in model.about.get("sources", []):
@@ -36,19 +32,11 @@ def record_training(
         elif stages := [stage for stage in entry["stages"] if stage not in trained]:
             kept.append(entry | {"stages": stages})
     groups = groups_of(trained)
-    for name in groups:
-        group = GROUPS[name]
-        stages = [stage for stage in group.tables if stage in trained]
-        used = [
-            document for document in (*documents, *(extra if group.train else ())) if group.labelled(document)
-        ]
-        kept += [entry | {"stages": stages} for entry in origins(used)]
-        if "parser" in stages:
-            taught = list(filter(is_model_labelled, extra))
-            kept += [entry | {"stages": ["parser"]} for entry in origins(taught)]
-        if "entities" in stages:
-            named = [document for document in documents if document.entities and not group.labelled(document)]
-            kept += [entry | {"stages": ["entities"]} for entry in origins(named)]
+    credited: dict[str, Entry] = {}
+    for stage, documents in trained.items():
+        for entry in origins(documents):
+            credited.setdefault(json.dumps(entry), entry | {"stages": []})["stages"].append(stage)
+    kept += credited.values()
     model.about["sources"] = kept
     # Every later stage reads the front end's output.
     scores = {} if "syntax" in groups else model.about.get("scores", {})
@@ -71,7 +59,7 @@ def origins(documents: Sequence[Document]) -> list[Entry]:
     folders: dict[tuple[Path | None, bool], list[Path | None]] = {}
     for document in documents:
         path = document.layout.source.path if isinstance(document.layout, Layout) else None
-        folders.setdefault((path and path.absolute().parent, is_model_labelled(document)), []).append(path)
+        folders.setdefault((path and path.absolute().parent, document.labelling == "model"), []).append(path)
     entries: dict[str, Entry] = {}
     for (folder, modelled), files in folders.items():
         entry = _known(folder) if folder else {"name": "documents given in Python", "licence": _UNKNOWN}
@@ -85,13 +73,8 @@ def origins(documents: Sequence[Document]) -> list[Entry]:
 
 
 def _known(folder: Path) -> Entry:
-    if (stated := folder / ".source.json").is_file():
-        try:
-            return {"name": folder.name, "licence": _UNKNOWN} | json.loads(stated.read_bytes())
-        except (TypeError, ValueError) as error:
-            raise InputError(
-                f'{stated}: expected a JSON object with "name", "source" and "licence".'
-            ) from error
+    if stated := stated_source(folder):
+        return {"licence": _UNKNOWN} | stated
     if folder.resolve() == bundled("corpora/sample").resolve():
         return _SAMPLE
     for name, corpus in read_manifest().items():

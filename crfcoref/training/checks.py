@@ -12,8 +12,8 @@ from crfcoref.document import Document
 from crfcoref.errors import TrainingError
 from crfcoref.formats import locate
 from crfcoref.model import Model
+from crfcoref.syntax.trees import has_trees
 from crfcoref.training.stages import GROUPS, groups_of
-from crfcoref.training.syntax.stages import has_trees
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def check_corpus(documents: Sequence[Document], base: Model, stages: Sequence[st
         if not any(map(GROUPS[name].labelled, documents)):
             raise unlabelled(documents, GROUPS[name].labels)
     missing = [stage for stage in _FRONT_END if stage not in {*stages, *base.stages}]
-    if missing and any(GROUPS[name].train for name in groups):
+    if missing and any(GROUPS[name].parsed for name in groups):
         raise TrainingError(
             f'the base model has no "{missing[0]}" stage, whose output the later stages learn from. '
             "Train syntax first, or name another model with --base."
@@ -49,6 +49,9 @@ def check_corpus(documents: Sequence[Document], base: Model, stages: Sequence[st
             for stage in ("tags", "deprels"):
                 if stage in stages and stage in base.stages:
                     _check_labels(treebank, stage, base)
+    chains = (chain for document in documents for chain in document.chains)
+    if {"coref", "linkers"}.intersection(groups) and all(len(chain.mentions) < 2 for chain in chains):
+        raise TrainingError("the corpus has no coreference chains.")
     if "coref" in groups and (bare := [d for d in documents if not d.chains]):
         log.warning(
             "%s: %d document(s) have no chains, so they teach that nothing in them corefers",

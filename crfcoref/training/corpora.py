@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from configparser import ConfigParser, SectionProxy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from crfcoref.corpora.manifest import ROOT_VARIABLE, corpora_root, corpus_named, read_manifest
 from crfcoref.crf.labels import code
@@ -63,7 +65,21 @@ def corpus_files(
 
 
 def read_files(files: Files) -> list[Document]:
-    return [document for source, format in files for document in format.read(source)]
+    documents = []
+    for source, format in files:
+        by_model = stated_source(source.path.parent).get("labelled_by") == "model"
+        documents += [replace(one, labelling="model") if by_model else one for one in format.read(source)]
+    return documents
+
+
+def stated_source(folder: Path) -> dict[str, Any]:
+    """Return what a corpus's folder says of it, if anything."""
+    if not (path := folder / ".source.json").is_file():
+        return {}
+    try:
+        return {"name": folder.name} | json.loads(path.read_bytes())
+    except (TypeError, ValueError) as error:
+        raise InputError(f'{path}: expected a JSON object with "name", "source" and "licence".') from error
 
 
 def _part_files(name: str) -> Files:

@@ -1,105 +1,106 @@
-"""Training of the discourse stages. Each learns from the gold output of those before it."""
+"""The discourse stages. Each learns from the gold output of those before it."""
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import partial
+from operator import attrgetter
+from typing import cast
 
 import numpy as np
 
 from crfcoref.arrays import Ints, logit
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.crfsuite import Regime, train_crf
-from crfcoref.crf.examples import Examples
-from crfcoref.crf.ranking import train_ranker
-from crfcoref.crf.table import Table
+from crfcoref.crf.table import lazy
 from crfcoref.crf.templates import Templates
 from crfcoref.crf.tuning import threshold_of
-from crfcoref.discourse.arguments import Arg1, Arg2, Argument, reads_words
+from crfcoref.discourse.arguments import Arg1, Arg2, reads_words
 from crfcoref.discourse.connectives import Connectives, connective_labels
 from crfcoref.discourse.gold import Gold, explicit
-from crfcoref.discourse.parts import Parts
 from crfcoref.discourse.pipeline import CONSTITUENCY, token_table, trees_of
 from crfcoref.discourse.scope import Scope
 from crfcoref.discourse.tokens import Clausal
-from crfcoref.errors import TrainingError
-from crfcoref.syntax.pipeline import given_syntax
-from crfcoref.training.course import Course
+from crfcoref.stages import STAGES, Stage, declare
+from crfcoref.training.folds import Fold
+from crfcoref.training.stage import Group, Run
+from crfcoref.training.trainers import Joined, Labelled, Labeller, Ranker, choices
 
-log = logging.getLogger(__name__)
-
-TABLES: dict[str, type[Table]] = {
-    "connective": Clausal,
-    "sense": Connectives,
-    "arg2": Arg2,
-    "scope": Scope,
-    "arg1": Arg1,
-}
-REGIMES = {
-    "connective": Regime(l1=0.1, l2=1.0, iterations=80),
-    "sense": Regime(l1=0.1, l2=2.0, iterations=60),
-    "arg2": Regime(l1=0.1, l2=4.0, iterations=60, all_labels=True),
-    "arg1": Regime(l1=0.1, l2=4.0, iterations=60, all_labels=True),
-}
 _TREE_COLUMNS = ("phrase", "production", "path")
 
 
-def train(course: Course) -> None:
-    """Train the discourse stages that the course asks for."""
-    asked = [stage for stage in TABLES if stage in course.templates]
-    if not asked:
-        return
-    gold = _gold(course)
-    size = gold.connectives.size
-    has_arguments = (gold.arg1.present(size) & gold.arg2.present(size)).any()
-    lessons: dict[str, tuple[Callable[[Gold, Templates], Crf], bool]] = {
-        "connective": (train_connective, True),
-        "sense": (train_sense, not gold.senses.among("").all()),
-        "arg2": (train_arg2, bool(has_arguments)),
-        "scope": (train_scope, bool(has_arguments)),
-        "arg1": (train_arg1, bool(has_arguments)),
-    }
-    for stage in asked:
-        lesson, labelled = lessons[stage]
-        if labelled:
-            course.teach(stage, partial(lesson, gold))
-        elif "connective" in asked:
-            log.warning("%s: not trained, as the corpus's connectives have no labels for it", stage)
-        else:
-            raise TrainingError(f"{stage}: the corpus's connectives have no labels for this stage.")
+class DiscourseFold(Fold):
+    @lazy
+    def gold(self) -> Gold:
+        return Gold.of(self.documents, token_table(self.tokens, self.model, trees_of(self.documents)))
+
+    @lazy
+    def _has_arguments(self) -> bool:
+        size = self.gold.connectives.size
+        return bool((self.gold.arg1.present(size) & self.gold.arg2.present(size)).any())
+
+    def connective(self) -> Labelled:
+        found = self.gold.connectives
+        return Labelled(found.tokens, connective_labels(found.parts, found.tokens.size).tolist())
+
+    def sense(self) -> Labelled:
+        gold, known = self.gold, ~self.gold.senses.among("")
+        table = Connectives(gold.connectives.tokens, gold.connectives.parts.only(known))
+        return Labelled(table, gold.senses[known].tolist())
+
+    def arg2(self) -> Labelled:
+        gold = self.gold
+        table = Arg2(gold.connectives, gold.senses, by_word=reads_words(self.templates["arg2"]))
+        return Labelled(table, table.labels(gold.arg2).tolist() if self._has_arguments else [])
+
+    def scope(self) -> Labelled:
+        table = Scope(self.gold.connectives, self.gold.arg2)
+        right = table.sentence == self._arg1_sentences[table.connective]
+        return choices(table, np.full(table.size, self._has_arguments), right, table.connective)
+
+    def arg1(self) -> Labelled:
+        gold, sentences = self.gold, None if reads_words(self.templates["arg1"]) else self._arg1_sentences
+        table = Arg1(gold.connectives, gold.senses, gold.arg2, sentences)
+        return Labelled(table, table.labels(gold.arg1).tolist() if self._has_arguments else [])
+
+    @lazy
+    def _arg1_sentences(self) -> Ints:
+        """The sentence that each Arg1 ends in, or -1."""
+        _, lasts = self.gold.arg1.edges(self.gold.connectives.size)
+        return np.where(lasts >= 0, self.gold.connectives.tokens.sequence[lasts], -1)
 
 
-def _gold(course: Course) -> Gold:
-    # A document with no relation at all is far likelier to be unlabelled than to have no connective.
-    documents = [document for document in (*course.documents, *course.extra) if explicit(document)]
-    if not documents:
-        raise TrainingError("the corpus has no explicit discourse relations.")
-    model, trees = course.model, trees_of(documents)
-    if "connective" in course.templates:
-        model.about.pop(CONSTITUENCY, None)
-        if all(trees) and any(
-            _reads_tree(course.templates[stage]) for stage in TABLES.keys() & course.templates
-        ):
-            model.about[CONSTITUENCY] = True
-    return Gold.of(documents, token_table(given_syntax(documents, model, entities=True), model, trees))
-
-
-def _reads_tree(templates: Templates) -> bool:
-    return any(macro.column in _TREE_COLUMNS for template in templates.unigrams for macro in template.macros)
-
-
-def train_connective(gold: Gold, templates: Templates) -> Crf:
-    tokens = gold.connectives.tokens
-    labels, examples = (
-        connective_labels(gold.connectives.parts, tokens.size),
-        Examples.of(templates, [tokens]),
+def _choose_trees(run: Run) -> None:
+    """Use constituency trees if the corpus has them, and the templates read them."""
+    macros = (
+        macro
+        for name, templates in run.templates.items()
+        if STAGES[name].group == "discourse"
+        for template in templates.unigrams
+        for macro in template.macros
     )
-    # Most features occur only on words that never open a connective. They teach nothing, and slow training.
-    doubtful = np.isin(tokens.lower, tokens.lower[gold.connectives.start]) | ~labels.among("O")
-    numbers = examples.numbers * np.isin(examples.numbers, examples.numbers[doubtful])
-    crf = train_crf(replace(examples, numbers=numbers), labels.tolist(), REGIMES["connective"])
+    documents = list(filter(explicit, (*run.documents, *run.extra)))
+    used = all(trees_of(documents)) and any(macro.column in _TREE_COLUMNS for macro in macros)
+    for model in run.models:
+        model.about.pop(CONSTITUENCY, None)
+        model.about |= {CONSTITUENCY: True} if used else {}
+
+
+def _train_connective(templates: Templates, parts: Iterable[Labelled]) -> Crf:
+    words = []
+
+    def noting_words(part: Labelled) -> Labelled:
+        words.append(cast(Clausal, part.table).lower)
+        return part
+
+    examples, labels, _, _ = Joined.of(templates, map(noting_words, parts))
+    # Most features occur only on words that are never in a connective. They teach nothing, and slow training.
+    lower, inside = np.concatenate(words), labels != "O"
+    opening = inside & ~np.char.startswith(labels, "I") & ~np.char.startswith(labels, "E")
+    useful = np.zeros(len(examples.keys) + 1, bool)
+    useful[examples.numbers[inside | np.isin(lower, lower[opening])]] = True
+    examples.numbers[~useful[examples.numbers]] = 0
+    crf = train_crf(examples, labels.tolist(), Regime(l1=0.1, l2=1.0, iterations=80))
     if threshold := threshold_of(templates.text, 0):
         # Opening a connective gains what lets one of that probability win.
         outside = np.array(crf.labels) == "O"
@@ -107,34 +108,22 @@ def train_connective(gold: Gold, templates: Templates) -> Crf:
     return crf
 
 
-def train_sense(gold: Gold, templates: Templates) -> Crf:
-    known = ~gold.senses.among("")
-    table = Connectives(gold.connectives.tokens, gold.connectives.parts.only(known))
-    return train_crf(Examples.of(templates, [table]), gold.senses[known].tolist(), REGIMES["sense"])
-
-
-def train_arg2(gold: Gold, templates: Templates) -> Crf:
-    table = Arg2(gold.connectives, gold.senses, by_word=reads_words(templates))
-    return _train_argument(table, gold.arg2, templates, REGIMES["arg2"])
-
-
-def train_scope(gold: Gold, templates: Templates) -> Crf:
-    table = Scope(gold.connectives, gold.arg2)
-    right = table.sentence == _arg1_sentences(gold)[table.connective]
-    return train_ranker(Examples.of(templates, [table]), table.connective, right, l2=8.0)
-
-
-def train_arg1(gold: Gold, templates: Templates) -> Crf:
-    sentences = None if reads_words(templates) else _arg1_sentences(gold)
-    table = Arg1(gold.connectives, gold.senses, gold.arg2, sentences)
-    return _train_argument(table, gold.arg1, templates, REGIMES["arg1"])
-
-
-def _arg1_sentences(gold: Gold) -> Ints:
-    """Return the sentence that each Arg1 ends in, or -1."""
-    _, lasts = gold.arg1.edges(gold.connectives.size)
-    return np.where(lasts >= 0, gold.connectives.tokens.sequence[lasts], -1)
-
-
-def _train_argument(table: Argument, gold: Parts, templates: Templates, regime: Regime) -> Crf:
-    return train_crf(Examples.of(templates, [table]), table.labels(gold).tolist(), regime)
+# A document with no relation at all is far likelier to be unlabelled than to have no connective.
+GROUP = Group(DiscourseFold, attrgetter("relations"), "discourse relations", learns_from=explicit)
+_stage = partial(Stage, group="discourse", learns_from_teacher=True)
+_optional = partial(_stage, without_examples="omit")
+_argument = Labeller(Regime(l1=0.1, l2=4.0, iterations=60, all_labels=True))
+declare(
+    _stage(
+        "connective",
+        Clausal,
+        DiscourseFold.connective,
+        _train_connective,
+        prepare=_choose_trees,
+        has_threshold=True,
+    ),
+    _optional("sense", Connectives, DiscourseFold.sense, Labeller(Regime(l1=0.1, l2=2.0, iterations=60))),
+    _optional("arg2", Arg2, DiscourseFold.arg2, _argument),
+    _optional("scope", Scope, DiscourseFold.scope, Ranker(8, min_count=1, iterations=50)),
+    _optional("arg1", Arg1, DiscourseFold.arg1, _argument),
+)

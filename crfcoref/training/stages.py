@@ -2,64 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from operator import attrgetter
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from crfcoref.coref.linkers import OWN_STAGES
 from crfcoref.crf.features import Features
-from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
 from crfcoref.crf.tuning import read_settings
-from crfcoref.document import Document
 from crfcoref.errors import InputError, TemplateError, suggestion
+from crfcoref.stages import ADDED, STAGES
+from crfcoref.syntax.parser import States
 from crfcoref.training import discourse
 from crfcoref.training.coref import linkers
 from crfcoref.training.coref import stages as coref
 from crfcoref.training.corpora import bundled
-from crfcoref.training.course import Course
 from crfcoref.training.crossdoc import stages as crossdoc
 from crfcoref.training.encoder import reading_encoder
+from crfcoref.training.folds import Fold
+from crfcoref.training.stage import Group
 from crfcoref.training.syntax import stages as syntax
 
-
-class Group(NamedTuple):
-    """Stages that learn from one kind of annotation."""
-
-    tables: Mapping[str, type[Table]]
-    train: Callable[[Course], None] | None
-    """None for those that do not learn from the front end's output."""
-    labelled: Callable[[Document], object]
-    """Whether a document has that annotation."""
-    labels: str
-    in_all: bool = True
-
-
-_CHAINS = attrgetter("chains"), "coreference chains"
 GROUPS = {
-    "syntax": Group(syntax.TABLES, None, syntax.has_trees, "tags and dependency trees"),
-    "coref": Group(coref.TABLES, coref.train, *_CHAINS),
-    "linkers": Group(linkers.TABLES, linkers.train, *_CHAINS, in_all=False),
-    "discourse": Group(discourse.TABLES, discourse.train, attrgetter("relations"), "discourse relations"),
-    "crossdoc": Group(
-        crossdoc.TABLES,
-        None,
-        lambda document: any(chain.entity for chain in document.chains),
-        "entity ids",
-        in_all=False,
-    ),
+    "syntax": syntax.GROUP,
+    "coref": coref.GROUP,
+    "linkers": linkers.GROUP,
+    "discourse": discourse.GROUP,
+    "crossdoc": crossdoc.GROUP,
+    ADDED: Group(Fold, lambda document: True, "labels", in_all=False),
 }
-TABLES = {stage: table for group in GROUPS.values() for stage, table in group.tables.items()}
 TEMPLATES = bundled("templates")
+
+
+def stages_of(*groups: str) -> list[str]:
+    return [name for group in groups for name, stage in STAGES.items() if stage.group == group]
 
 
 def stages_named(names: str) -> list[str]:
     """Return the stages that a list of stages and groups stands for, such as "syntax,tournament"."""
     meanings = {
-        **{name: list(group.tables) for name, group in GROUPS.items()},
-        **{stage: [stage] for stage in TABLES},
-        **{name: list(own) for name, own in OWN_STAGES.items() if name not in coref.TABLES},
+        **{name: stages_of(name) for name in GROUPS if stages_of(name)},
+        **{stage: [stage] for stage in stages_of(*GROUPS)},
+        **{name: list(own) for name, own in OWN_STAGES.items() if name not in stages_of("coref")},
     }
     stages: list[str] = []
     for name in names.replace(",", " ").split() or [""]:
@@ -69,12 +52,12 @@ def stages_named(names: str) -> list[str]:
         stages += meanings[name]
     if "crossdoc" in (groups := groups_of(stages)) and len(groups) > 1:
         raise InputError("the stages of crossdoc are a model of their own. Train them apart from the others.")
-    return [stage for stage in TABLES if stage in stages]
+    return [stage for stage in stages_of(*GROUPS) if stage in stages]
 
 
 def groups_of(stages: Iterable[str]) -> list[str]:
-    wanted = set(stages)
-    return [name for name, group in GROUPS.items() if not wanted.isdisjoint(group.tables)]
+    wanted = {STAGES[stage].group for stage in stages}
+    return [name for name in GROUPS if name in wanted]
 
 
 def read_templates(
@@ -100,10 +83,12 @@ def read_templates(
 
 
 def _file_name(stage: str) -> str:
-    return linkers.TEMPLATE_FILES.get(stage, stage)
+    return Path(STAGES[stage].templates or stage).stem
 
 
 def _default(stage: str, language: str) -> Path:
+    if isinstance(file := STAGES[stage].templates, Path):
+        return file
     file = TEMPLATES / language / f"{_file_name(stage)}.tpl"
     return file if file.exists() else TEMPLATES / "en" / file.name
 
@@ -117,12 +102,13 @@ def _checked(file: Path, stage: str) -> Templates:
 
 def check_templates(templates: Templates, stage: str) -> None:
     try:
-        features = Features(templates, TABLES[stage])
+        features = Features(templates, STAGES[stage].table)
     except TemplateError as error:
         raise TemplateError(
             f"{error}\nList this stage's columns with: crfcoref explain --columns {stage}"
         ) from None
-    if "threshold" in read_settings(templates.text) and stage not in ("phrases", "referents", "connective"):
-        raise TemplateError(f'{stage} takes no "threshold". Only phrases, referents and connective do.')
-    if stage == "parser" and read_settings(templates.text) and not features.projected:
-        raise TemplateError('parser learns from its own mistakes, and takes no settings such as "l2".')
+    if "threshold" in read_settings(templates.text) and not STAGES[stage].has_threshold:
+        able = ", ".join(name for name in stages_of(*GROUPS) if STAGES[name].has_threshold)
+        raise TemplateError(f'{stage} takes no "threshold". These do: {able}.')
+    if STAGES[stage].table is States and read_settings(templates.text) and not features.projected:
+        raise TemplateError(f'{stage} learns from its own mistakes, and takes no settings such as "l2".')

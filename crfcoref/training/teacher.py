@@ -11,7 +11,6 @@ from crfcoref.encoder.keeping import keeping_encodings
 from crfcoref.formats.layout import Layout
 from crfcoref.model import Model
 from crfcoref.tagger import Tagger
-from crfcoref.training.coref.gold import is_model_labelled
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +22,9 @@ def labelled_by(teacher: Model, documents: Sequence[Document]) -> list[Document]
     texts = [Document(document.text, document.id, document.tokens) for document in documents]
     labelled = Tagger(teacher).pipe(texts)
     return [
-        replace(found, layout=_origin(document))
+        replace(found, layout=_origin(document), labelling="model")
         for document, found in zip(documents, labelled, strict=True)
-        if is_model_labelled(found)
+        if found.pronouns
     ]
 
 

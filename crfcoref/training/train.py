@@ -3,35 +3,39 @@
 from __future__ import annotations
 
 import logging
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from crfcoref.coref.linkers import OWN_STAGES
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
 from crfcoref.encoder.keeping import keeping_encodings
 from crfcoref.errors import TrainingError
-from crfcoref.model import Model, own_files
+from crfcoref.model import Model
 from crfcoref.scoring import Scores
+from crfcoref.stages import STAGES
 from crfcoref.tagger import GROUPS as LAYERS
 from crfcoref.training import card, checks
+from crfcoref.training.coref.borrowing import borrowing
 from crfcoref.training.coref.coverage import losses
-from crfcoref.training.coref.scheme import adopt_scheme
-from crfcoref.training.course import Course
-from crfcoref.training.crossdoc import stages as crossdoc
+from crfcoref.training.encoder import with_encoder
 from crfcoref.training.evaluation import evaluate
-from crfcoref.training.folds import FOLDS, with_predicted_syntax
-from crfcoref.training.stages import GROUPS, groups_of, read_templates, stages_named
-from crfcoref.training.syntax import stages as syntax
+from crfcoref.training.folds import copied, load_folds, save_folds, with_predicted_syntax
+from crfcoref.training.stage import Run, train_group
+from crfcoref.training.stages import GROUPS, groups_of, read_templates, stages_named, stages_of
 
 log = logging.getLogger(__name__)
 
-_STANDS_FOR = "stands_for"
+
+def starting_model(
+    base: str | Path, *, borrow: str | Path | None = None, encoder: str | None = None
+) -> Model:
+    """Load a base model, with the coreference stages of another language's and with an encoder if asked."""
+    model = Model.load(base)
+    if borrow:
+        model = borrowing(model, Model.load(borrow))
+    return with_encoder(model, encoder) if encoder else model
 
 
 @keeping_encodings()
@@ -62,19 +66,16 @@ def train(
         log.info("scoring on %d documents", len(dev))
         card.record_scores(model, _dev_scores(model, dev, list(chosen)), dev)
     if folds:
-        _save_folds(model, fold_models, folds)
+        save_folds(model, fold_models, folds)
     return model
 
 
 def _dev_scores(model: Model, dev: Sequence[Document], stages: list[str]) -> dict[str, Scores]:
     """Score each layer that was trained, and each linker under its name."""
     scores = evaluate(model, dev, [name for name in groups_of(stages) if name in LAYERS], given="tokens")
-    for name, own in OWN_STAGES.items():
-        trained = [stage for stage in own if stage in stages and stage != "anaphors"]
-        for stage in trained:
-            linker = f"{name}:{stage.removeprefix('pair-')}" if stage.startswith("pair-") else name
-            for found in evaluate(model, dev, ["coref"], given="tokens", linker=linker).values():
-                scores[linker] = found
+    for linker in filter(None, (STAGES[stage].linker for stage in stages)):
+        for found in evaluate(model, dev, ["coref"], given="tokens", linker=linker).values():
+            scores[linker] = found
     return scores
 
 
@@ -104,72 +105,28 @@ def fit(
     documents = [document for document in documents if document.text.strip()]
     card.origins([*documents, *extra])  # a faulty statement of a source should fail now, and not at the end
     checks.check_corpus(documents, base, list(templates))
-    if "crossdoc" in groups_of(templates):
-        model = crossdoc.train_linker(templates, documents, base)
-    else:
-        model = _follow(Course(_copy(base), templates, documents, extra, folds), whole_folds, own_trees)
-    card.record_training(model, list(new_stages(model, base)), documents, extra)
-    return model
+    extra = [d if d.labelling in ("item", "model") else replace(d, labelling="partial") for d in extra]
+    # Links between documents cannot be learned a fold at a time.
+    run = Run(copied(base), templates, documents, extra, () if "crossdoc" in groups_of(templates) else folds)
+    _train_groups(run, whole_folds, own_trees)
+    card.record_training(run.model, run.sources)
+    return run.model
 
 
 def new_stages(model: Model, base: Model) -> dict[str, Crf]:
     return {stage: crf for stage, crf in model.stages.items() if crf is not base.stages.get(stage)}
 
 
-def _follow(course: Course, whole_folds: bool, own_trees: bool) -> Model:
-    groups = groups_of(course.templates)
-    later = [train for name in groups if (train := GROUPS[name].train)]
-    syntax.train(course, whole_folds=whole_folds or (bool(later) and not own_trees))
-    if later:
-        log.info("parsing %s documents", f"{len(course.documents) + len(course.extra):,}")
-        course = replace(
-            course,
-            documents=with_predicted_syntax(course.documents, course.folds, own_trees=own_trees),
-            extra=with_predicted_syntax(course.extra, course.folds),
-        )
-    if "mentions" in course.templates:
-        adopt_scheme(course.documents, course.model, course.folds)
-    for train_group in later:
-        train_group(course)
+def _train_groups(run: Run, keep_twins: bool, own_trees: bool) -> None:
+    groups, parsed = groups_of(run.templates), False
+    for at, name in enumerate(groups):
+        if GROUPS[name].parsed and not parsed:
+            log.info("parsing %s documents", f"{len(run.documents) + len(run.extra):,}")
+            run.documents = with_predicted_syntax(run.documents, run.twins, own_trees=own_trees)
+            run.extra, parsed = with_predicted_syntax(run.extra, run.twins), True
+        later = keep_twins or (at + 1 < len(groups) and (parsed or not own_trees))
+        stages = [STAGES[stage] for stage in stages_of(name) if stage in run.templates]
+        train_group(run, GROUPS[name], stages, later_groups=later)
     if "coref" in groups and log.isEnabledFor(logging.INFO):
-        for loss in losses(course.documents, course.model):
+        for loss in losses(run.documents, run.model):
             log.info("%s", loss)
-    return course.model
-
-
-def _copy(model: Model) -> Model:
-    return replace(model, stages=dict(model.stages), about=dict(model.about))
-
-
-def fingerprint(crf: Crf) -> int:
-    """Return a number that tells a stage's weights from others, and is the same once they are saved."""
-    return zlib.crc32(crf.weights.astype(np.float16).tobytes(), zlib.crc32(crf.index.keys.tobytes()))
-
-
-def load_folds(base: Model, folder: Path | None) -> list[Model]:
-    """Return each fold's model: `base`, with the held-out twins of its stages that `folder` has."""
-    models, strangers = [_copy(base) for _ in range(FOLDS)], set()
-    for at, model in enumerate(models):
-        if folder is None:
-            break
-        own_files(folder / str(at))
-        if not (folder / str(at)).exists():
-            continue
-        kept = Model.load(folder / str(at))
-        for stage in kept.stages.keys() & base.stages.keys():
-            ours = fingerprint(base[stage])
-            if kept.about.get(_STANDS_FOR, {}).get(stage, ours) == ours:
-                model.stages[stage] = kept[stage]
-            else:
-                strangers.add(stage)
-    if strangers:
-        log.warning(
-            "%s: left out the stages that belong to another model: %s", folder, ", ".join(sorted(strangers))
-        )
-    return models
-
-
-def _save_folds(model: Model, folds: Sequence[Model], folder: Path) -> None:
-    twins = {stage: fingerprint(crf) for stage, crf in model.stages.items()}
-    for at, fold in enumerate(folds):
-        replace(fold, about=model.about | {_STANDS_FOR: twins}).save(folder / str(at))

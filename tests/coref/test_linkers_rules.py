@@ -10,7 +10,7 @@ from crfcoref.coref import linkers
 from crfcoref.coref.linkers.conditions import CONDITIONS
 from crfcoref.coref.linkers.rules import read_rules
 from crfcoref.errors import InputError
-from crfcoref.training.stages import GROUPS
+from crfcoref.training.stages import stages_of
 
 PASSES = Path(linkers.__file__).with_name("sieve.txt")
 
@@ -83,7 +83,7 @@ def test_rules_that_always_hold_make_no_cycle(with_rules, linker):
 
 @pytest.mark.parametrize("linker", ["sieve", "rule-weight"])
 def test_rules_need_only_the_front_end(tagger, linker):
-    model = replace(tagger.model, stages={name: tagger.model[name] for name in GROUPS["syntax"].tables})
+    model = replace(tagger.model, stages={name: tagger.model[name] for name in stages_of("syntax")})
     (chain,) = Tagger(model, stages=["coref"], linker=linker)('"I am late," said Anna. She ran.').chains
     assert [mention.text for mention in chain.mentions] == ["I", "Anna", "She"]
 

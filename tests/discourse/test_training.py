@@ -90,5 +90,5 @@ def test_a_corpus_of_connectives_alone_trains_only_their_stage(tagger, marked):
     }
     base = replace(tagger.model, stages=stages)
     assert Tagger(train("discourse", corpus, base))(corpus[0].text).relations == corpus[0].relations
-    with pytest.raises(TrainingError, match="arg2: the corpus's connectives have no labels"):
+    with pytest.raises(TrainingError, match="arg2: the training data has no examples"):
         train("arg2", corpus, base)

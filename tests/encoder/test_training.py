@@ -13,10 +13,11 @@ from crfcoref.crf.projection import ProjectedCrf
 from crfcoref.crf.store import load_crf
 from crfcoref.document import Document
 from crfcoref.model import SHIPPED, read_card
+from crfcoref.stages import STAGES
 from crfcoref.syntax.pipeline import parse, segment
 from crfcoref.training.corpora import bundled, corpus_files, read_files
 from crfcoref.training.evaluation import evaluate, percentages
-from crfcoref.training.stages import TABLES, check_templates, read_templates
+from crfcoref.training.stages import check_templates, read_templates
 from crfcoref.training.train import train
 
 STORY = "Mara sold her bike because it was old. Leo bought it, and he painted it red."
@@ -24,7 +25,7 @@ STORY = "Mara sold her bike because it was old. Leo bought it, and he painted it
 
 def test_every_encoder_template_belongs_to_a_stage_and_fits_it():
     stages = [file.stem for file in (bundled("templates") / "encoder").glob("*.tpl")]
-    assert stages and set(stages) <= TABLES.keys()
+    assert stages and set(stages) <= STAGES.keys()
     for stage, templates in read_templates(stages, "en", None, encoder=True).items():
         check_templates(templates, stage)
 
@@ -78,5 +79,5 @@ def test_a_shipped_model_is_small_credits_its_encoder_and_fits_the_columns(folde
     card = read_card(folder)
     assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 15e6
     assert card["encoder"]["name"] in [entry.get("source") for entry in card["sources"]]
-    for stage in TABLES.keys() & card["stages"]:
+    for stage in STAGES.keys() & card["stages"]:
         check_templates(load_crf(folder, stage).templates, stage)

@@ -12,9 +12,10 @@ from crfcoref.explain import explain_pronouns, heaviest_features
 from crfcoref.explain.columns import listings
 from crfcoref.explain.features import Evidence
 from crfcoref.explain.watching import watched
+from crfcoref.stages import STAGES
 from crfcoref.tagger import Tagger
 from crfcoref.training.corpora import corpus_files, read_files
-from crfcoref.training.stages import TABLES
+from crfcoref.training.stages import GROUPS, stages_of
 from crfcoref.training.train import train
 
 TEXT = "Mara sold her bike to Tom. He rode it until his brakes failed, and she mended them for her friend."
@@ -85,11 +86,11 @@ def test_the_heaviest_feature_is_the_one_that_was_made_heaviest(tagger, tmp_path
     }
 
 
-@pytest.mark.parametrize("stage", TABLES)
+@pytest.mark.parametrize("stage", stages_of(*GROUPS))
 def test_every_listed_table_has_an_example_that_a_template_can_use(stage):
-    for listing in listings(TABLES[stage]):
+    for listing in listings(STAGES[stage].table):
         if listing.columns:
-            assert Features(Templates.parse(f"U:{listing.example}"), TABLES[stage]).categorical
+            assert Features(Templates.parse(f"U:{listing.example}"), STAGES[stage].table).categorical
 
 
 def test_a_pronoun_is_chosen_by_word_count_or_offset(run):

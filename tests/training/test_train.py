@@ -13,9 +13,9 @@ from crfcoref.formats import write
 from crfcoref.model import Model
 from crfcoref.training.coref.coverage import losses
 from crfcoref.training.corpora import bundled, corpus_files, read_files
-from crfcoref.training.folds import FOLDS, with_predicted_syntax
+from crfcoref.training.folds import FOLDS, fingerprint, with_predicted_syntax
 from crfcoref.training.stages import stages_named
-from crfcoref.training.train import fingerprint, load_folds, train
+from crfcoref.training.train import load_folds, train
 
 SAMPLE = read_files(corpus_files(["@sample-train"]))
 TREE = "1\tShe\t_\tPRON\tPRP\t_\t2\tnsubj\t_\t_\n2\tleft\t_\tVERB\tVBD\t_\t0\troot\t_\t_\n\n"

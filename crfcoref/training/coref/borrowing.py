@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from crfcoref.errors import InputError
 from crfcoref.model import Model
-from crfcoref.training.coref.stages import STAGES
 from crfcoref.training.encoder import with_encoder
+from crfcoref.training.stages import stages_of
 
 
 def borrowing(model: Model, lender: Model) -> Model:
     """Return the model with the lender's coreference stages in place of its own, and the credit for them."""
-    lent = {stage: crf for stage, crf in lender.stages.items() if stage in STAGES}
+    lent = {stage: crf for stage, crf in lender.stages.items() if stage in stages_of("coref")}
     if not lent:
         raise InputError("the model to borrow from has no coreference stages.")
     if "rules_link_phrases" in model.language.traits:

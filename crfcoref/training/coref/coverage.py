@@ -11,7 +11,7 @@ from crfcoref.arrays import Bools
 from crfcoref.document import Document, Span
 from crfcoref.formats import locate
 from crfcoref.model import Model
-from crfcoref.training.coref.stages import Fold
+from crfcoref.training.coref.stages import CorefFold
 from crfcoref.view.wording import shortened
 
 
@@ -29,8 +29,8 @@ class Loss:
 
 def losses(documents: Sequence[Document], model: Model) -> Iterator[Loss]:
     """The documents come with the tokens and trees that training saw."""
-    fold = Fold(documents, [], model)
-    segments, possible = fold.work.possible.tokens.segments, fold.possible_answers
+    fold = CorefFold(documents, model)
+    segments, possible = fold.work.possible.tokens.segments, fold.possible_gold
     spans = [[m for chain in document.chains for m in chain.mentions] for document in documents]
     gold = [(document, span) for document, own in zip(documents, spans, strict=True) for span in own]
     shift = segments.batch.offsets[:-1].repeat(list(map(len, spans)))
@@ -43,7 +43,7 @@ def losses(documents: Sequence[Document], model: Model) -> Iterator[Loss]:
     matched = np.isin(firsts * width + stops - 1, possible.first * width + possible.last)
     yield _loss(gold, ~matched, len(gold), "mentions match no phrase or pronoun")
 
-    answers, mentions = fold.answers, fold.work.mentions
+    answers, mentions = fold.gold, fold.work.mentions
     _, openers = np.unique(answers.entity, return_index=True)
     anaphoric = (answers.entity >= 0) & (mentions.is_phrase | mentions.is_anaphor)
     anaphoric[openers] = False

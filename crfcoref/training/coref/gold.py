@@ -9,23 +9,15 @@ import numpy as np
 from crfcoref.arrays import Bools, Ints, pick
 from crfcoref.coref.mentions.detection import heads_of_spans
 from crfcoref.coref.mentions.table import Mentions
-from crfcoref.corpora.gap import gap_names
-from crfcoref.corpora.sparse import labels_some_pronouns
+from crfcoref.crf.labels import Labels
 from crfcoref.document import Document
 
 
-def is_model_labelled(document: Document) -> bool:
-    """Whether a document is a model's output. People do not label pronouns with a confidence."""
-    return any(pronoun.confidence < 1 for pronoun in document.pronouns)
-
-
-class Answers:
+class Gold:
     """Arrays over mentions, with -1 where the corpus has nothing."""
 
-    def __init__(self, documents: Sequence[Document], partial: Bools, mentions: Mentions) -> None:
-        """In a `partial` document, a phrase without a label may still be a mention."""
+    def __init__(self, documents: Sequence[Document], mentions: Mentions) -> None:
         self.documents, self.mentions = documents, mentions
-        partial = partial | [bool(gap_names(document)) for document in documents]
         chains = [chain for document in documents for chain in document.chains]
         spans = [[m for chain in document.chains for m in chain.mentions] for document in documents]
         starts, stops = mentions.tokens.segments.rows_of(spans)
@@ -34,24 +26,22 @@ class Answers:
         self.entity, self.first, self.last = (
             pick(values, span, -1) for values in (entities, starts, stops - 1)
         )
-        self.complete = ~partial[mentions.document]
-        self.modelled = np.array(list(map(is_model_labelled, documents)), bool)[mentions.document]
-        sparse = np.array(list(map(labels_some_pronouns, documents)), bool)[mentions.document]
-        self.known = (self.complete & ~(sparse & mentions.is_third)) | (self.entity >= 0)
+        labelling = Labels.of([document.labelling for document in documents])[mentions.document]
+        self.complete = ~labelling.among("partial", "item")
+        self.known = (self.complete & ~(labelling.among("sparse") & mentions.is_third)) | (self.entity >= 0)
         """Whether the corpus tells what the mention's antecedents are."""
-        lone_item = np.array([len(document.pronouns) == 1 for document in documents], bool)
-        self.quizzed = (partial & lone_item)[mentions.document]
-        """Whether its document labels only one pronoun and its candidates, as GAP's do."""
+        self.in_item = labelling.among("item")
+        """Whether its document labels only one pronoun and its candidates."""
 
     def corefer(self, anaphors: Ints, antecedents: Ints) -> Bools:
         return (self.entity[anaphors] == self.entity[antecedents]) & (self.entity[anaphors] >= 0)
 
     def spread(self, chains: Ints) -> None:
         """Where only some candidates are labelled, give their labels to the rest of their `chains`."""
-        labelled = self.quizzed & self.mentions.is_phrase & (self.entity >= 0)
+        labelled = self.in_item & self.mentions.is_phrase & (self.entity >= 0)
         of_chain = np.full(len(chains), -1)
         of_chain[chains[labelled]] = self.entity[labelled]
-        self.entity = np.where(self.quizzed & (self.entity < 0), of_chain[chains], self.entity)
+        self.entity = np.where(self.in_item & (self.entity < 0), of_chain[chains], self.entity)
 
     def speakers(self) -> Ints:
         """Return the entity that says each quotation: as it is labelled, or else that of its "I"."""
@@ -63,7 +53,6 @@ class Answers:
         shifts = np.cumsum([0] + [len(document.chains) for document in documents])
         entities = [shift + q.chain for shift, part in zip(shifts, quotations, strict=False) for q in part]
         found[mentions.voices.quotation[(starts + stops - 1) // 2]] = entities
-        found[mentions.quotation[self.modelled]] = -1
         return found[:-1]
 
 

@@ -1,10 +1,10 @@
-"""Training of the learned linkers beside the default, on its mentions and speakers."""
+"""The stages of the learned linkers beside the default, on its mentions and speakers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,67 +16,63 @@ from crfcoref.coref.linkers.learned import Anaphors, SharedPairs
 from crfcoref.coref.linkers.open_tournament import unseeded
 from crfcoref.coref.pronouns.tournament import NEITHER, OUTCOMES, Matches
 from crfcoref.crf.crf import Crf
-from crfcoref.crf.examples import Examples
-from crfcoref.crf.table import Table, lazy
+from crfcoref.crf.crfsuite import Regime
+from crfcoref.crf.table import lazy
 from crfcoref.crf.templates import Templates
+from crfcoref.stages import Stage, Trainer, declare
 from crfcoref.training.coref.pairings import PAIRINGS, soon
-from crfcoref.training.coref.stages import Fold, folds_of, match_outcomes
+from crfcoref.training.coref.stages import GROUP as COREF
+from crfcoref.training.coref.stages import CorefFold, match_outcomes
 from crfcoref.training.coref.tree_perceptron import train_tree
-from crfcoref.training.course import Course
-from crfcoref.training.lessons import Lesson, Method, learn
+from crfcoref.training.trainers import Joined, Labelled, Labeller, Ranker, choices, verdicts
 
 _MOST_FEATURES = 25_000
 _MIN_COUNT = 3
 
 
-class Lessons:
-    """What one fold teaches each stage."""
-
-    def __init__(self, fold: Fold) -> None:
-        self.fold, self.answers = fold, fold.answers
-
+class LinkerFold(CorefFold):
     @lazy
     def pairs(self) -> SharedPairs:
-        return SharedPairs.of(self.fold.work.speakers)
+        return SharedPairs.of(self.work.speakers)
 
     @lazy
-    def judged(self) -> tuple[Bools, Bools]:
+    def truth(self) -> tuple[Bools, Bools]:
         """Mark the pairs that the corpus tells about, and those that corefer."""
-        pairs, answers = self.pairs, self.answers
-        told, right = self.fold.judged(pairs)
+        pairs, gold = self.pairs, self.gold
+        told, right = self.judged(pairs)
         # A corpus that is labelled in part may leave out the earlier mentions of a common noun.
-        named = pairs.mentions.kind.among("name") & ~answers.quizzed
-        sure = answers.complete | ~pairs.mentions.is_phrase | named
+        named = pairs.mentions.kind.among("name") & ~gold.in_item
+        sure = gold.complete | ~pairs.mentions.is_phrase | named
         return told & sure[pairs.anaphor], right
 
-    def anaphors(self) -> Lesson:
-        table, (_, right) = Anaphors.among(self.pairs), self.judged
+    def anaphors(self) -> Labelled:
+        table, (_, right) = Anaphors.among(self.pairs), self.truth
         old = np.bincount(self.pairs.anaphor, right)[table.anaphor] > 0
-        return self.fold.verdicts(table, self.answers.complete[table.anaphor], old, "old", "new")
+        return verdicts(table, self.gold.complete[table.anaphor], old, "old", "new")
 
-    def mention_pair(self, pairing: str) -> Lesson:
-        return _classes(self.pairs, *self.judged, PAIRINGS[pairing])
+    def mention_pair(self, pairing: str) -> Labelled:
+        return _classes(self.pairs, *self.truth, PAIRINGS[pairing])
 
-    def entity_mention(self) -> Lesson:
+    def entity_mention(self) -> Labelled:
         """The chains are the corpus's own."""
-        pairs, entity, (told, right) = self.pairs, self.answers.entity, self.judged
+        pairs, entity, (told, right) = self.pairs, self.gold.entity, self.truth
         _, firsts, chain = np.unique(entity, return_index=True, return_inverse=True)
         links = np.where((entity >= 0) & (firsts[chain] != pairs.mentions.rows), firsts[chain], -1)
-        rows = (told & ~self.answers.quizzed[pairs.anaphor]).nonzero()[0]
+        rows = (told & ~self.gold.in_item[pairs.anaphor]).nonzero()[0]
         table = Entities(Chains(pairs.mentions, links), pairs, rows)
         return _classes(table, told[table.nearest], right[table.nearest], soon)
 
-    def mention_ranking(self) -> Lesson:
-        return self.fold.choice(self.pairs, *self.judged)
+    def mention_ranking(self) -> Labelled:
+        return choices(self.pairs, *self.truth, self.pairs.anaphor)
 
-    def antecedent_tree(self) -> Lesson:
-        told, right = self.judged
-        return self.fold.choice(self.pairs, told & arcs(self.pairs), right)
+    def antecedent_tree(self) -> Labelled:
+        told, right = self.truth
+        return choices(self.pairs, told & arcs(self.pairs), right, self.pairs.anaphor)
 
-    def twins(self) -> Lesson:
+    def twins(self) -> Labelled:
         """Of the many matches that could be played, a sample teaches as much."""
-        pairs = self.fold.work.pronoun_pairs()
-        told, right = self.fold.judged(pairs)
+        pairs = self.work.pronoun_pairs()
+        told, right = self.judged(pairs)
         anaphoric = np.bincount(pairs.anaphor, right)[pairs.anaphor] > 0
         entrants = unseeded(pairs, (told & anaphoric).nonzero()[0])
         every = entrants.round_robin()
@@ -84,60 +80,58 @@ class Lessons:
         share = np.where(outcomes == OUTCOMES[NEITHER], 0.03, 0.25)
         rows = (np.random.default_rng(0).random(every.size) < share).nonzero()[0]
         table = Matches(entrants, every.earlier[rows], every.later[rows])
-        return Lesson(table, np.arange(table.size), outcomes[rows])
+        return Labelled(table, outcomes[rows])
 
 
 def _classes(
     pairs: SharedPairs, told: Bools, right: Bools, pairing: Callable[[Ints, Bools], Bools]
-) -> Lesson:
+) -> Labelled:
     """A ranker of one option against none is a binary classifier, and trains far faster than in CRFsuite."""
     rows = told.nonzero()[0]
     rows = rows[pairing(pairs.anaphor[rows], right[rows])]
-    return Lesson(pairs, rows, right[rows], rows)
+    return Labelled(pairs, right[rows], rows)
 
 
-def _grow_tree(templates: Templates, lessons: Sequence[Lesson]) -> Crf:
-    examples = Examples.of(templates, [(lesson.table, lesson.rows) for lesson in lessons], _MIN_COUNT)
-    documents, anaphors = [], []
-    for lesson in lessons:
-        assert isinstance(lesson.table, SharedPairs)
-        anaphors.append(lesson.table.anaphor[lesson.rows])
-        documents.append(changes(lesson.table.mentions.document[anaphors[-1]]))
-    right = np.concatenate([lesson.answers for lesson in lessons])
-    return train_tree(examples, np.concatenate(documents).cumsum(), np.concatenate(anaphors), right)
+def _grow_tree(templates: Templates, folds: Iterable[Labelled]) -> Crf:
+    parts, documents = list(folds), []
+    data = Joined.of(templates, parts, _MIN_COUNT)
+    for part in parts:
+        assert isinstance(part.table, SharedPairs)
+        documents.append(changes(part.table.mentions.document[part.groups]))
+    tree = train_tree(data.examples, np.concatenate(documents).cumsum(), data.groups, data.answers)
+    return tree.pruned(_MOST_FEATURES)
 
 
-def _fitted(l2: float) -> Callable[[Templates, Sequence[Lesson]], Crf]:
-    # No later stage learns from these, so the folds need no models of their own.
-    return lambda templates, lessons: learn("", templates, Method(l2, _MIN_COUNT), lessons, ())
+GROUP = replace(COREF, fold=LinkerFold, in_all=False)
+_stage = partial(Stage, group="linkers")
+_ranker = partial(Ranker, min_count=_MIN_COUNT, most_features=_MOST_FEATURES)
+_classifier = partial(Labeller, min_count=_MIN_COUNT)
 
 
-class Stage(NamedTuple):
-    table: type[Table]
-    lesson: Callable[[Lessons], Lesson]
-    fit: Callable[[Templates, Sequence[Lesson]], Crf]
-
-    def teach(self, folds: Sequence[Lessons], templates: Templates) -> Crf:
-        return self.fit(templates, [self.lesson(fold) for fold in folds]).pruned(_MOST_FEATURES)
+def _on_pairs(name: str, examples: Callable[[LinkerFold], Labelled], trainer: Trainer, linker: str) -> Stage:
+    """These share one file of templates, so that only their methods differ."""
+    return _stage(name, SharedPairs, examples, trainer, templates="pairs", linker=linker)
 
 
-STAGES = {
-    "anaphors": Stage(Anaphors, Lessons.anaphors, _fitted(5)),
-    **{
-        f"pair-{name}": Stage(SharedPairs, partial(Lessons.mention_pair, pairing=name), _fitted(20))
+declare(
+    _stage("anaphors", Anaphors, LinkerFold.anaphors, _classifier(Regime(0, 5, 40, all_labels=True))),
+    *(
+        _on_pairs(
+            f"pair-{name}",
+            partial(LinkerFold.mention_pair, pairing=name),
+            _ranker(20),
+            f"mention-pair:{name}",
+        )
         for name in PAIRINGS
-    },
-    "entity-mention": Stage(Entities, Lessons.entity_mention, _fitted(20)),
-    "mention-ranking": Stage(SharedPairs, Lessons.mention_ranking, _fitted(15)),
-    "antecedent-tree": Stage(SharedPairs, Lessons.antecedent_tree, _grow_tree),
-    "twins": Stage(Matches, Lessons.twins, _fitted(20)),
-}
-TABLES = {name: stage.table for name, stage in STAGES.items()}
-TEMPLATE_FILES = {name: "pairs" for name, table in TABLES.items() if table is SharedPairs}
-"""The stages that share one file of templates, so that only their methods differ."""
-
-
-def train(course: Course) -> None:
-    folds = list(map(Lessons, folds_of(course)))
-    for name, stage in STAGES.items():
-        course.teach(name, partial(stage.teach, folds))
+    ),
+    _stage("entity-mention", Entities, LinkerFold.entity_mention, _ranker(20), linker="entity-mention"),
+    _on_pairs("mention-ranking", LinkerFold.mention_ranking, _ranker(15), "mention-ranking"),
+    _on_pairs("antecedent-tree", LinkerFold.antecedent_tree, _grow_tree, "antecedent-tree"),
+    _stage(
+        "twins",
+        Matches,
+        LinkerFold.twins,
+        _classifier(Regime(0, 20, 40, all_labels=True)),
+        linker="tournament",
+    ),
+)

@@ -14,6 +14,7 @@ from crfcoref.document import Document
 from crfcoref.languages import CODES, language_of, shipped_language
 from crfcoref.model import Model
 from crfcoref.syntax.pipeline import given_syntax
+from crfcoref.training.stage import Run
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +38,11 @@ class Usage(NamedTuple):
         return self.are_marked and 10 * self.linked > 7 * self.total
 
 
-def adopt_scheme(documents: Sequence[Document], model: Model, folds: Sequence[Model]) -> None:
-    """Set the models to treat descriptions as the parsed documents mostly do."""
+def adopt_scheme(run: Run) -> None:
+    """Set the models to treat descriptions and singletons as the parsed corpus mostly does."""
+    documents, model = run.documents, run.model
+    sizes = [len(chain.mentions) for document in documents for chain in document.chains]
+    model.about["singletons"] = 10 * sizes.count(1) > len(sizes)
     usages, language = dict(_usages(documents, model)), model.language
     for kind, usage in usages.items():
         log.info("of %d %s, the corpus marks %d and links %d", usage.total, kind, usage.marked, usage.linked)
@@ -46,7 +50,7 @@ def adopt_scheme(documents: Sequence[Document], model: Model, folds: Sequence[Mo
     if (usages[APPOSITIONS].are_marked or native) != (_TRAIT in language.traits):
         traits = " ".join(sorted(language.traits ^ {_TRAIT}))
         language = language_of(language.code, language.tables | {_TABLE: f"{traits}\n"})
-    for own in (model, *folds):
+    for own in run.models:
         own.language, own.about[SCHEME] = language, [kind for kind in usages if usages[kind].are_linked]
 
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 import logging
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from crfcoref.corpora.manifest import corpora_root, read_manifest
-from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
 from crfcoref.formats import read
 from crfcoref.languages import language_of
 from crfcoref.model import Model
-from crfcoref.training.crossdoc import stages as crossdoc
 from crfcoref.training.crossdoc.lexicon import compile_lexicon
-from crfcoref.training.stages import TEMPLATES
+from crfcoref.training.stages import read_templates, stages_of
+from crfcoref.training.train import fit
 
 _ECB_DEV, _ECB_FIRST_TEST = (2, 5, 12, 18, 21, 23, 34, 35), 36
 _SAMPLES = ("pt/bosque/pt_bosque-ud-train.conllu", "zh/gsdsimp/derived-train-udv1.conllu")
@@ -58,8 +58,8 @@ def build(root: Path) -> Model:
         for name, use in _CORPORA.items()
     ]
     model = Model(language_of("mul", {}), lexicon, about={"sources": sources + _LEXICONS})
-    templates = {stage: Templates.read(TEMPLATES / "en" / f"{stage}.tpl") for stage in crossdoc.TABLES}
-    return crossdoc.train_linker(templates, documents, model)
+    trained = fit(read_templates(stages_of("crossdoc"), "en", None), documents, model, ())
+    return replace(trained, about=model.about)
 
 
 if __name__ == "__main__":

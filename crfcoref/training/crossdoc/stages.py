@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
@@ -14,7 +14,6 @@ from crfcoref.crf.crf import Crf
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.ranking import train_ranker
-from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
 from crfcoref.crossdoc.formats.linked import ace_type
 from crfcoref.crossdoc.groups import Evidence
@@ -26,25 +25,16 @@ from crfcoref.crossdoc.vectors import dots, indicators
 from crfcoref.document import Document
 from crfcoref.errors import TrainingError
 from crfcoref.lexicon import Lexicon
-from crfcoref.model import Model
-from crfcoref.training.course import Course
+from crfcoref.stages import Stage, declare
 from crfcoref.training.crossdoc import disguises
+from crfcoref.training.folds import Fold
+from crfcoref.training.stage import Group
 
-TABLES: dict[str, type[Table]] = {NAMES_STAGE: GroupPairs, MENTIONS_STAGE: GroupPairs}
-_L2 = {NAMES_STAGE: 6.0, MENTIONS_STAGE: 10.0}
 _ROUNDS = 3
 
 
-def train_linker(templates: Mapping[str, Templates], documents: Sequence[Document], base: Model) -> Model:
-    """Return a copy of the linker `base`, with the stages that have templates learned from entity ids."""
-    course = Course(replace(base, stages=dict(base.stages), about=dict(base.about)), templates, documents)
-    for stage, lessons in ((NAMES_STAGE, _name_lessons), (MENTIONS_STAGE, _mention_lessons)):
-        course.teach(stage, partial(_train, _L2[stage], lessons(documents, base.lexicon)))
-    return course.model
-
-
 @dataclass(frozen=True, eq=False)
-class _Lesson:
+class _Corpus:
     """A corpus to link, with its answers. The arrays have one entry for each reference."""
 
     evidence: Evidence
@@ -54,7 +44,7 @@ class _Lesson:
     """Whether the entity's id holds only within a story, so that one name under two ids proves nothing."""
 
     @classmethod
-    def of(cls, documents: Sequence[Document], lexicon: Lexicon, *, every_mention: bool = False) -> _Lesson:
+    def of(cls, documents: Sequence[Document], lexicon: Lexicon, *, every_mention: bool = False) -> _Corpus:
         references, entities, local = References(), [], []
         for document in documents:
             chains = single_mentions(document) if every_mention else with_names(document).chains
@@ -84,8 +74,8 @@ class _Lesson:
         return right, right | ((labelled >= needed) & ~doubtful)
 
 
-def _name_lessons(documents: Sequence[Document], lexicon: Lexicon) -> Iterator[_Lesson]:
-    random = Random(0)
+def _named(fold: Fold) -> Iterator[_Corpus]:
+    documents, lexicon, random = fold.documents, fold.model.lexicon, Random(0)
     # Ids from two corpora cannot be compared.
     for corpus in ([d for d in documents if ("topic" in d.fields) == stories] for stories in (False, True)):
         if not any(chain.entity for document in corpus for chain in document.chains):
@@ -99,19 +89,19 @@ def _name_lessons(documents: Sequence[Document], lexicon: Lexicon) -> Iterator[_
             disguises.with_namesakes(headlines, random, share=0.3)[0],
             [disguises.without_types(disguises.with_variants(d, random, 0.1)) for d in headlines],
         ]
-        yield from (_Lesson.of(copy, lexicon) for copy in copies if copy)
+        yield from (_Corpus.of(copy, lexicon) for copy in copies if copy)
 
 
-def _mention_lessons(documents: Sequence[Document], lexicon: Lexicon) -> Iterator[_Lesson]:
-    complete = [d for d in documents if all(chain.entity for chain in d.chains)]
-    yield _Lesson.of(complete, lexicon, every_mention=True)
+def _mentioned(fold: Fold) -> Iterator[_Corpus]:
+    complete = [d for d in fold.documents if all(chain.entity for chain in d.chains)]
+    yield _Corpus.of(complete, fold.model.lexicon, every_mention=True)
 
 
-def _train(l2: float, course: Iterable[_Lesson], templates: Templates) -> Crf:
-    """Link the lessons, first by their answers and then by the model so far, and learn from each pass."""
-    lessons, crf = list(course), None
+def _train(l2: float, templates: Templates, folds: Iterable[Iterable[_Corpus]]) -> Crf:
+    """Link the corpora, first by their answers and then by the model so far, and learn from each pass."""
+    corpora, crf = [corpus for fold in folds for corpus in fold], None
     for _ in range(_ROUNDS):
-        seen = [item for lesson in lessons for item in _passes(lesson, judge_of(crf) if crf else None)]
+        seen = [item for corpus in corpora for item in _passes(corpus, judge_of(crf) if crf else None)]
         examples = Examples.of(templates, [pairs for pairs, _, _ in seen], min_count=3)
         right, told = (np.concatenate([item[at] for item in seen]) for at in (1, 2))
         examples = replace(examples, numbers=examples.numbers[told], reals=examples.reals[told])
@@ -120,13 +110,24 @@ def _train(l2: float, course: Iterable[_Lesson], templates: Templates) -> Crf:
     return crf
 
 
-def _passes(lesson: _Lesson, judge: Judge | None) -> list[tuple[GroupPairs, Bools, Bools]]:
+def _passes(corpus: _Corpus, judge: Judge | None) -> list[tuple[GroupPairs, Bools, Bools]]:
     seen = []
 
     def watch(pairs: GroupPairs) -> Floats:
-        right, told = lesson.answers(pairs)
+        right, told = corpus.answers(pairs)
         seen.append((pairs, right, told & pairs.is_possible))
         return judge(pairs) if judge else right * np.random.default_rng(0).uniform(0.5, 1, pairs.size)
 
-    learned(lesson.evidence, np.full(len(lesson.evidence), -1), watch)
+    learned(corpus.evidence, np.full(len(corpus.evidence), -1), watch)
     return seen
+
+
+def _has_entities(document: Document) -> bool:
+    return any(chain.entity for chain in document.chains)
+
+
+GROUP = Group(Fold, _has_entities, "entity ids", lambda document: True, parsed=False, in_all=False)
+declare(
+    Stage(NAMES_STAGE, GroupPairs, _named, partial(_train, 6.0), "crossdoc"),
+    Stage(MENTIONS_STAGE, GroupPairs, _mentioned, partial(_train, 10.0), "crossdoc"),
+)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -75,23 +75,29 @@ def _gold_keys(treebank: Attached, features: Features) -> Iterator[Ints]:
         parser.advance(states, moves)
 
 
-def _batches(treebank: Attached, random: np.random.Generator) -> Iterator[tuple[Tagged, Ints]]:
-    """Yield batches in random order. A batch's sentences are alike in length, so that they end together."""
-    segments, lengths, firsts = treebank.segments, treebank.lengths, starts_of(treebank.lengths)
-    order = np.argsort(lengths * random.uniform(0.6, 1.4, len(lengths)))
-    batches = np.array_split(order, max(len(order) // _SENTENCES_PER_BATCH, 1))
-    for batch in random.permutation(len(batches)):
-        chosen = batches[batch]
-        _, rows = ranges(firsts[chosen], firsts[chosen] + lengths[chosen])
-        part = replace(
-            segments,
-            starts=segments.starts[rows],
-            ends=segments.ends[rows],
-            ids=segments.ids[rows],
-            lengths=lengths[chosen],
-        )
-        heads = treebank.heads[rows]
-        yield Tagged(part, treebank.tag[rows]), np.where(heads >= 0, heads - rows + np.arange(len(rows)), -1)
+def _batches(treebank: Attached, random: np.random.Generator) -> list[Ints]:
+    """Deal the sentences into batches. Those of one are alike in length, so that they end together."""
+    order = np.argsort(treebank.lengths * random.uniform(0.6, 1.4, len(treebank.lengths)))
+    return np.array_split(order, max(len(order) // _SENTENCES_PER_BATCH, 1))
+
+
+def _sentences(treebank: Attached, chosen: Ints) -> tuple[Tagged, Ints]:
+    """Return some sentences' tokens and heads."""
+    segments, lengths, firsts = (
+        treebank.segments,
+        treebank.lengths[chosen],
+        starts_of(treebank.lengths)[chosen],
+    )
+    _, rows = ranges(firsts, firsts + lengths)
+    part = replace(
+        segments,
+        starts=segments.starts[rows],
+        ends=segments.ends[rows],
+        ids=segments.ids[rows],
+        lengths=lengths,
+    )
+    heads = treebank.heads[rows]
+    return Tagged(part, treebank.tag[rows]), np.where(heads >= 0, heads - rows + np.arange(len(rows)), -1)
 
 
 class _Learner:
@@ -102,9 +108,10 @@ class _Learner:
         self.squares = np.full(len(crf.weights), 0.1, np.float32)
         self.random = np.random.default_rng(0)
 
-    def epoch(self, treebank: Attached) -> None:
-        for tokens, heads in _batches(treebank, self.random):
-            self._learn(*self._explore(tokens, heads))
+    def epoch(self, treebanks: Sequence[Attached]) -> None:
+        batches = [(treebank, part) for treebank in treebanks for part in _batches(treebank, self.random)]
+        for at in self.random.permutation(len(batches)):
+            self._learn(*self._explore(*_sentences(*batches[at])))
 
     def _explore(self, tokens: Tagged, heads: Ints) -> tuple[Ints, Bools, Bools]:
         """Parse with moves drawn from the model. Return each state's features, legal moves and best moves."""
@@ -142,14 +149,15 @@ class _Learner:
             weights[0] = 0
 
 
-def train_parser(treebank: Attached, templates: Templates) -> Crf:
+def train_parser(treebanks: Sequence[Attached], templates: Templates) -> Crf:
     """Learn with all features, keep the weightiest, and let those make up for the rest."""
-    keys = frequent_keys(_gold_keys(treebank, Features(templates, States)), min_count=2)
+    features, size = Features(templates, States), sum(treebank.size for treebank in treebanks)
+    keys = frequent_keys((keys for treebank in treebanks for keys in _gold_keys(treebank, features)), 2)
     learner = _Learner(Crf(templates, MOVES, KeyIndex(keys), np.zeros((len(keys), len(MOVES)))))
     for epoch in range(EPOCHS):
         if epoch == EPOCHS // 2:
-            kept = learner.crf.pruned(min(MOST_KEYS, max(2 * treebank.size, 100_000)))
+            kept = learner.crf.pruned(min(MOST_KEYS, max(2 * size, 100_000)))
             learner.squares = learner.squares[np.append(0, learner.crf.index.find(kept.index.keys))]
             learner.crf = kept
-        learner.epoch(treebank)
+        learner.epoch(treebanks)
     return learner.crf

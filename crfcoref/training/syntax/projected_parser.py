@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from crfcoref.arrays import Bools
@@ -9,7 +11,6 @@ from crfcoref.crf.crf import Crf
 from crfcoref.crf.descent import Classes, descend
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.templates import Templates
-from crfcoref.errors import TrainingError
 from crfcoref.syntax.parser import MOVES, States
 from crfcoref.syntax.trees import Attached
 from crfcoref.syntax.words import Tagged
@@ -31,8 +32,6 @@ def _doubtful_states(treebank: Attached) -> tuple[States, Bools, Bools]:
         moves = (allowed + random.random(legal.shape)).argmax(1)
         oracle.follow(states, moves)
         parser.advance(states, moves)
-    if not seen:
-        raise TrainingError("the corpus has no sentence of two words or more.")
     best, legal, *columns = map(np.concatenate, zip(*seen, strict=True))
     order, table = columns[names.index("s0")].argsort(kind="stable"), States(parser, len(best))
     for name, values in zip(names, columns, strict=True):
@@ -40,6 +39,8 @@ def _doubtful_states(treebank: Attached) -> tuple[States, Bools, Bools]:
     return table, best[order], legal[order]
 
 
-def train_projected_parser(treebank: Attached, templates: Templates) -> Crf:
-    states, best, legal = _doubtful_states(treebank)
-    return descend(Examples.of(templates, [states], _MIN_COUNT), Classes(MOVES, best, legal), l2=3)
+def train_projected_parser(treebanks: Sequence[Attached], templates: Templates) -> Crf:
+    parts = [_doubtful_states(treebank) for treebank in treebanks if treebank.size > len(treebank.lengths)]
+    examples = Examples.of(templates, [states for states, _, _ in parts], _MIN_COUNT)
+    best, legal = (np.concatenate([part[at] for part in parts]) for at in (1, 2))
+    return descend(examples, Classes(MOVES, best, legal), l2=3)
