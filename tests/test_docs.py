@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
-EXTRAS = ("distributed", "onnxruntime", "spacy")
+EXTRAS = ("datasets", "distributed", "langchain_core", "llama_index", "onnxruntime", "spacy")
 
 
 def name_of(page):

@@ -1,0 +1,1 @@
+"""Steps for other libraries' pipelines. Each module needs the extra of its name."""
