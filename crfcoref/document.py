@@ -30,6 +30,8 @@ class Nodes:
     head: Node
     dependencies: frozenset[tuple[str, str]] = frozenset()
     """The parents and relations of a head that is an empty node."""
+    head_stated: bool = True
+    """False if the file gives no head, and this one is the dependency tree's."""
 
 
 @dataclass(slots=True)
@@ -169,6 +171,8 @@ class Tokens:
     """Empty where the speaker is unknown."""
     trees: list[str] | None = None
     """Each sentence's constituency tree, in brackets."""
+    universal_tags: list[str] | None = None
+    """Universal Dependencies' parts of speech (UPOS)."""
 
     def __len__(self) -> int:
         return len(self.words)

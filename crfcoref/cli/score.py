@@ -26,6 +26,11 @@ class Zeros(str, Enum):
     position = "position"
 
 
+class Heads(str, Enum):
+    tree = "tree"
+    first = "first"
+
+
 class Across(str, Enum):
     references = "references"
     mentions = "mentions"
@@ -37,6 +42,7 @@ def score(
     match: Annotated[Match, Option(help="When a response mention counts as a key mention.")] = Match.exact,
     singletons: Annotated[bool, Option(help="Score chains of one mention.")] = True,
     zeros: Annotated[Zeros, Option(help="How mentions on empty nodes are paired.")] = Zeros.dependency,
+    heads: Annotated[Heads, Option(help="The head of a mention that states none.")] = Heads.tree,
     ignore_words: Annotated[bool, Option("--ignore-words", help="Pair tokens by position alone.")] = False,
     bootstrap: Annotated[bool, Option("--bootstrap", help="Add 95% intervals.")] = False,
     compare: Annotated[
@@ -60,20 +66,17 @@ def score(
 ) -> None:
     """Score a response against a key."""
     from crfcoref import scoring
+    from crfcoref.scoring.responses import read_response
     from crfcoref.view import scores as view
 
-    def read_response(path: Path) -> list[Document]:
-        documents = list(read(path, response_from or from_, ReadOptions(encoding, raw=raw, texts=texts)))
-        if not documents:
-            raise InputError(f"{path}: the response has no documents")
-        return documents
+    def responses(path: Path) -> list[Document]:
+        return read_response(path, gold, response_from or from_, ReadOptions(encoding, raw=raw))
 
-    settings = scoring.Settings(match.value, singletons, zeros.value, ignore_words)
+    settings = scoring.Settings(match.value, singletons, zeros.value, ignore_words, heads.value)
     gold = list(read(key, from_, ReadOptions(encoding, text_field, id_field, raw=raw)))
     if not gold:
         raise InputError(f"{key}: the key has no documents")
-    texts = {document.id: document.text for document in gold}
-    predicted = read_response(response)
+    predicted = responses(response)
     if across or key.suffix == ".xml":
         if bootstrap or compare or errors:
             raise InputError("scores across documents take no --bootstrap, --compare or --errors")
@@ -88,7 +91,7 @@ def score(
         report["settings"] |= {"resamples": resamples, "seed": seed}
         sections.append(f"{resamples} resamples of the documents, seed {seed}")
     if compare:
-        baseline = scoring.score(gold, read_response(compare), settings)
+        baseline = scoring.score(gold, responses(compare), settings)
         differences = scoring.compare(scores, baseline, resamples, seed)
         report["baseline"] = baseline.as_dict()
         report["comparison"] = {metric: asdict(difference) for metric, difference in differences.items()}

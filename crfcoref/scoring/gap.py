@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from crfcoref.corpora.gap import gap_names
+from crfcoref.corpora.gap import GapLayout, gap_names
 from crfcoref.document import Document, Span
 from crfcoref.scoring.figures import Confusion, Counts
 from crfcoref.scoring.matching import distinct_chains
@@ -18,18 +18,21 @@ _MODIFIER_OPENERS = (" from ", " of ", " who ")
 
 def count_gap(key: Document, response: Document) -> Counts:
     pronoun = key.pronouns[0]
-    chains = (chain.values() for chain in distinct_chains(response, singletons=False))
-    place = pronoun.start, pronoun.end
-    mentions = next((chain for chain in chains if any((m.start, m.end) == place for m in chain)), ())
-    judgements = [
-        (corefers, any(_stands_for(mention, name, key.text) for mention in mentions))
-        for name, corefers in gap_names(key)
-    ]
+    judgements = list(zip((corefers for _, corefers in gap_names(key)), _answers(key, response), strict=True))
     counts: Counts = {"gap_feminine": Confusion(), "gap_masculine": Confusion()}
     counts["gap_feminine" if pronoun.text.lower() in _FEMININE else "gap_masculine"] = Confusion.of(
         judgements
     )
     return counts
+
+
+def _answers(key: Document, response: Document) -> list[bool]:
+    if stated := GapLayout.unchanged(response):
+        return [corefers for _, corefers in stated.names]
+    chains = (chain.values() for chain in distinct_chains(response, singletons=False))
+    place = key.pronouns[0].start, key.pronouns[0].end
+    mentions = next((chain for chain in chains if any((m.start, m.end) == place for m in chain)), ())
+    return [any(_stands_for(mention, name, key.text) for mention in mentions) for name, _ in gap_names(key)]
 
 
 def _stands_for(mention: Span, name: Span, text: str) -> bool:

@@ -41,7 +41,7 @@ def matched_chains(key: Document, response: Document, settings: Settings) -> tup
     ours, theirs = (distinct_chains(side, settings.singletons, on_nodes=on_nodes) for side in (key, response))
     if settings.match == "exact" and not on_nodes:
         return ours, theirs
-    partners = _Matcher(key, response, ours, theirs, on_nodes).partners(settings)
+    partners = _Matcher(key, response, ours, theirs, on_nodes, settings).partners()
     # A response mention without a partner must not match by keeping the words of a key mention.
     return ours, [
         {partners.get(id, ("response", id)): mention for id, mention in chain.items()} for chain in theirs
@@ -73,8 +73,15 @@ class _Matcher:
     """Knows mentions by their rank in the text, which breaks ties in favour of the earlier."""
 
     def __init__(
-        self, key: Document, response: Document, ours: list[Chain], theirs: list[Chain], on_nodes: bool
+        self,
+        key: Document,
+        response: Document,
+        ours: list[Chain],
+        theirs: list[Chain],
+        on_nodes: bool,
+        settings: Settings,
     ) -> None:
+        self._settings = settings
         self._key, self._response, self._on_nodes = key, response, on_nodes
         self._ours, self._theirs = (
             sorted(
@@ -87,8 +94,9 @@ class _Matcher:
         self._free_responses = {rank: mention for rank, (_, mention) in enumerate(self._theirs)}
         self._partners: dict[Hashable, Hashable] = {}
 
-    def partners(self, settings: Settings) -> dict[Hashable, Hashable]:
+    def partners(self) -> dict[Hashable, Hashable]:
         """Return, for each response mention that is matched, the identity of its key mention."""
+        settings = self._settings
         if self._on_nodes and settings.zeros == "dependency":
             self._take(self._zero_pairs())
         self._take(self._equal_pairs(same_head=settings.match == "head"))
@@ -151,18 +159,21 @@ class _Matcher:
 
     def _extent(self, mention: Mention, needs_head: Document | None) -> _Extent:
         """Return a mention's words and head. `needs_head` is the document to blame if it has no head."""
-        if self._on_nodes and mention.nodes:
-            return _Extent(frozenset(mention.nodes.words), mention.nodes.head)
+        nodes = mention.nodes
+        stated = nodes.head_stated if nodes else mention.head is not None
+        by_first = self._settings.heads == "first" and not stated
+        if self._on_nodes and nodes:
+            return _Extent(frozenset(nodes.words), nodes.words[0] if by_first else nodes.head)
         words = [
             word
             for first, last in self._grid.runs(mention.parts or [mention])
             for word in range(first, last + 1)
         ]
-        head = self._head(mention, words)
+        head = words[0] if by_first and words else self._head(mention, words)
         if head is None and needs_head:
             raise InputError(
                 f'{locate(needs_head)}: the mention "{mention.text[:40]}" has no head, '
-                "and the key no dependency tree to find one in. Use --match exact."
+                "and the key no dependency tree to find one in. Use --match exact or --heads first."
             )
         return _Extent(frozenset(words) or frozenset([head]), head)
 

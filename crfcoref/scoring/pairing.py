@@ -13,9 +13,10 @@ import numpy as np
 from crfcoref.arrays import Ints, counts_before
 from crfcoref.document import Document, Mention, Span, Tokens
 from crfcoref.errors import InputError
-from crfcoref.formats import ReadOptions, locate, read
+from crfcoref.formats import locate, read
 from crfcoref.formats.grid import Grid
 from crfcoref.formats.layout import is_named_after_file
+from crfcoref.scoring.responses import read_response
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +25,9 @@ Move = Callable[[Span], tuple[int, int]]
 S = TypeVar("S", bound=Span)
 
 
-def documents_of(corpus: Corpus, options: ReadOptions | None = None) -> list[Document]:
+def documents_of(corpus: Corpus) -> list[Document]:
     if isinstance(corpus, str | Path):
-        return list(read(corpus, options=options))
+        return list(read(corpus))
     return [corpus] if isinstance(corpus, Document) else list(corpus)
 
 
@@ -35,9 +36,10 @@ def pair_documents(
 ) -> list[tuple[Document, Document]]:
     """Pair documents by id, in the key's order. Each response comes back with the key's text."""
     keys = documents_of(key)
-    responses = documents_of(response, ReadOptions(texts={one.id: one.text for one in keys}))
     if not keys:
         raise InputError("the key has no documents")
+    is_path = isinstance(response, str | Path)
+    responses = read_response(Path(str(response)), keys) if is_path else documents_of(response)
     nameless = not any(document.id for document in keys) or not any(document.id for document in responses)
     lone = len(keys) == 1 and any(map(is_named_after_file, [*keys, *responses]))
     if len(keys) != len(responses) or not (nameless or lone):

@@ -1,0 +1,48 @@
+"""Reading a system's output, which may leave the texts to the key."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from crfcoref.corpora.gap import GapLayout, gap_names
+from crfcoref.document import Document
+from crfcoref.errors import InputError
+from crfcoref.formats import ReadOptions, read
+from crfcoref.formats.source import Source
+
+_ANSWER = re.compile(r"(\S+)\s+(true|false)\s+(true|false)", re.IGNORECASE)
+_HEADER = ["ID", "A-coref", "B-coref"]
+
+
+def read_response(
+    path: Path, keys: Sequence[Document], format: str | None = None, options: ReadOptions | None = None
+) -> list[Document]:
+    options = replace(options or ReadOptions(), texts={key.id: key.text for key in keys})
+    source = Source(path, path.as_posix(), options)
+    is_gap = keys and gap_names(keys[0]) and path.is_file() and _holds_answers(source)
+    documents = list(_answers(source, keys) if is_gap else read(path, format, options))
+    if not documents:
+        raise InputError(f"{path}: the response has no documents")
+    return documents
+
+
+def _holds_answers(source: Source) -> bool:
+    """Tell whether this is a system's file as GAP's own scorer takes it: an id and two truth values a row."""
+    _, line = next(source.filled_lines(), (0, ""))
+    return line.split() == _HEADER or bool(_ANSWER.fullmatch(line.strip()))
+
+
+def _answers(source: Source, keys: Sequence[Document]) -> Iterator[Document]:
+    key_of = {key.id: key for key in keys}
+    for number, line in source.filled_lines():
+        if line.split() == _HEADER:
+            continue
+        if not (row := _ANSWER.fullmatch(line.strip())):
+            raise source.fault(number, "expected an id, then TRUE or FALSE for A and for B")
+        if (key := key_of.get(row[1])) is None:
+            raise source.fault(number, f'the key has no document "{row[1]}"')
+        names = [(name, row[at].lower() == "true") for at, (name, _) in enumerate(gap_names(key), 2)]
+        yield GapLayout(source, number, names=names).attach(Document(key.text, key.id))
