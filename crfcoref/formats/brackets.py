@@ -61,6 +61,12 @@ class BracketReader:
             raise self._source.fault(self._lines[position], f'the mention "({label}" is never closed')
         return self._brackets
 
+    def clusters(self) -> list[list[Run]]:
+        clusters = defaultdict(list)
+        for bracket in self.finish():
+            clusters[bracket.label].append((bracket.first, bracket.last))
+        return list(clusters.values())
+
 
 def read_column(cells: Sequence[str], lines: Sequence[int], source: Source) -> list[list[Run]]:
     """Return the clusters of a CoNLL-2012 coreference column, whose cells open before they close."""
@@ -79,10 +85,7 @@ def read_column(cells: Sequence[str], lines: Sequence[int], source: Source) -> l
         for opens, label, _ in marks:
             if not opens:
                 reader.close(label, position)
-    clusters = defaultdict(list)
-    for bracket in reader.finish():
-        clusters[bracket.label].append((bracket.first, bracket.last))
-    return list(clusters.values())
+    return reader.clusters()
 
 
 def write_column(chains: Iterable[Chain], grid: Grid, document_id: str) -> list[str]:

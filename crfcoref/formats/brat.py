@@ -21,7 +21,8 @@ from crfcoref.formats.standoff import countings
 MENTION = "Mention"
 
 _TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+)\s+(\d{1,18}\s+\d{1,18}(?:\s*;\s*\d{1,18}\s+\d{1,18})*)(?:\s+(.*))?")
-_COREFERENCE = re.compile(r"coref|anaph|ident|equiv|alias|same", re.IGNORECASE)
+_COREFERENCE = re.compile(r"coref|anaph|anteced|refers|ident|equiv|alias|same", re.IGNORECASE)
+_ESCAPED_BREAK = re.compile(r"\\[rn]")
 _OTHER_KINDS = ("R", "*", "E", "A", "M", "N", "#")
 _CHAIN_ATTRIBUTES = {"EntityType": "type", "Gender": "gender"}
 
@@ -32,8 +33,7 @@ class BratLayout(Layout):
 
 
 def read(source: Source) -> Iterator[Document]:
-    lines = [(number, line.strip()) for number, line in source.filled_lines()]
-    text, spans = _fitting_text(lines, source)
+    text, lines, spans = _fitting_text(source)
     document = Document(text, source.stem)
     entities = (
         Entity(span.start, span.end, span.text, type) for type, span in spans.values() if type != MENTION
@@ -56,15 +56,40 @@ def read(source: Source) -> Iterator[Document]:
     yield BratLayout(source, lines=[line for _, line in lines]).attach(document)
 
 
-def _fitting_text(lines: list[Line], source: Source) -> tuple[str, dict[str, tuple[str, Mention]]]:
-    """Return the text, counted so that every span has the words it claims, and each span's type and place."""
+def _fitting_text(source: Source) -> tuple[str, list[Line], dict[str, tuple[str, Mention]]]:
+    """Return the text, counted so that every span has the words it claims, the lines, and the spans."""
     errors = []
     for text in countings(source.companion(source.path.with_suffix(".txt"))):
+        lines = list(_unwrapped(source.filled_lines(), text))
         try:
-            return text, dict(_text_bounds(lines, text, source))
+            return text, lines, dict(_text_bounds(lines, text, source))
         except InputError as error:
             errors.append(error)
     raise errors[0]
+
+
+def _unwrapped(lines: Iterable[Line], text: str) -> Iterator[Line]:
+    """Put each span on one line. Scripts copy its line breaks, escape them, or stop at the first."""
+    rest: list[str] = []
+    for number, line in lines:
+        line = line.strip()
+        if rest and line == rest[0]:
+            del rest[0]
+            continue
+        rest = []
+        if match := _TEXT_BOUND.fullmatch(line):
+            found = " ".join(piece.text for piece in _pieces(match[3], text))
+            first, *others = [part.strip() for part in re.split(r"[\r\n]", found) if part.strip()] or [""]
+            claimed = _ESCAPED_BREAK.sub(" ", match[4] or "").split()
+            if others and claimed in (first.split(), found.split()):
+                line = line[: match.start(4)] + " ".join(found.split())
+                rest = others if claimed == first.split() else []
+        yield number, line
+
+
+def _pieces(offsets: str, text: str) -> list[Span]:
+    pairs = (map(int, pair.split()) for pair in offsets.split(";"))
+    return [Span(start, end, text[start:end]) for start, end in pairs]
 
 
 def _text_bounds(lines: list[Line], text: str, source: Source) -> Iterator[tuple[str, tuple[str, Mention]]]:
@@ -75,8 +100,7 @@ def _text_bounds(lines: list[Line], text: str, source: Source) -> Iterator[tuple
             continue
         if not (match := _TEXT_BOUND.fullmatch(line)):
             raise source.fault(number, 'expected a span, as in "T1<tab>Person 0 4<tab>Mara"')
-        offsets = [[int(offset) for offset in pair.split()] for pair in match[3].split(";")]
-        pieces = [Span(start, end, text[start:end]) for start, end in offsets]
+        pieces = _pieces(match[3], text)
         found = " ".join(piece.text for piece in pieces)
         if (
             any(not piece.start <= piece.end <= len(text) for piece in pieces)

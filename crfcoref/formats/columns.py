@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from crfcoref.document import Document, Entity
 from crfcoref.formats.brackets import COREFERENCE_CELL, NO_BRACKET, read_column, write_column
@@ -17,7 +18,7 @@ from crfcoref.formats.layout import Layout
 from crfcoref.formats.sentences import Sentence, document_of
 from crfcoref.formats.source import Source
 
-_SPAN_LABEL = re.compile(r"O|[BIES](-.+)?")
+SPAN_LABEL = re.compile(r"O|[BIES](-.+)?")
 _NO_TAG = "_"
 
 
@@ -57,7 +58,7 @@ def read(source: Source) -> Iterator[Document]:
     if columns and _holds_brackets(columns[-1]):
         document.chains = grid.chains(read_column(columns.pop(), layout.token_lines, source))
         layout.rows = [row[:-1] for row in layout.rows]
-    if columns and all(map(_SPAN_LABEL.fullmatch, set(columns[-1]))):
+    if columns and all(map(SPAN_LABEL.fullmatch, set(columns[-1]))):
         document.entities = labelled_entities(columns[-1], grid)
     if len(columns) > 1 and set(columns[0]) != {_NO_TAG}:
         grid.tokens.tags = list(columns[0])
@@ -69,19 +70,22 @@ def _holds_brackets(column: Sequence[str]) -> bool:
     return cells != {"_"} and all(cell in NO_BRACKET or COREFERENCE_CELL.fullmatch(cell) for cell in cells)
 
 
+def labelled_spans(labels: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """Read one sequence's BIO, BIOE or BIOES labels. As in IOB1, an I that continues nothing opens a span."""
+    start = 0
+    for stop, (label, following) in enumerate(pairwise([*labels, "O"]), 1):
+        if not (label[0] in "BI" and following[0] in "IE" and label[1:] == following[1:]):
+            if label != "O":
+                yield start, stop, label[2:]
+            start = stop
+
+
 def labelled_entities(labels: Sequence[str], grid: Grid) -> list[Entity]:
-    """Read BIO, BIOE or BIOES labels. As in IOB1, an I that continues nothing opens a span."""
-    found: list[tuple[int, int, str]] = []
-    for first, stop in grid.tokens.sentence_bounds():
-        previous = "O"
-        for token in range(first, stop):
-            label = labels[token]
-            if label[0] in "IE" and previous[0] in "BI" and label[1:] == previous[1:]:
-                found[-1] = (found[-1][0], token, label[2:])
-            elif label != "O":
-                found.append((token, token, label[2:]))
-            previous = label
-    return [Entity(*grid.offsets(first, last), type) for first, last, type in found]
+    return [
+        Entity(*grid.offsets(first + start, first + stop - 1), type)
+        for first, end in grid.tokens.sentence_bounds()
+        for start, stop, type in labelled_spans(labels[first:end])
+    ]
 
 
 def render(document: Document, number: int) -> str:

@@ -14,13 +14,12 @@ from crfcoref.document import Document, Relation, Span
 from crfcoref.errors import InputError
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.source import STANDARD_STREAM, Source
-from crfcoref.formats.standoff import countings
+from crfcoref.formats.standoff import countings, cuts_word, fits
 from crfcoref.formats.treebank import tokens_for
 
 Offsets = tuple[int, int]
 
 _OFFSETS = re.compile(r"\s*(\d{1,18})\.\.(\d{1,18})\s*")
-_TWO_LETTERS = re.compile(r"[A-Za-z]{2}")
 _ANNOTATION_FOLDERS = ("gold", "ann", "pipe", "pipes")
 
 
@@ -96,9 +95,11 @@ def _mirrored_raw(path: Path) -> Path | None:
 
 
 def _entry(row: Sequence[str], source: Source, line: int) -> _Entry:
-    if len(row) < VERSION_3.width - 2 or VERSION_3.width + 1 < len(row) < VERSION_2.width:
+    # Tools drop empty fields from the end and add their own, so the place of the offsets tells the version.
+    in_second = any(_OFFSETS.match(row[at]) for at in VERSION_2.span_fields if at < len(row))
+    version = VERSION_2 if in_second else VERSION_3
+    if len(row) <= max(version.span_fields):
         raise source.fault(line, f"the row has {len(row)} fields; PDTB 2 has 48 and PDTB 3 has 34")
-    version = VERSION_2 if len(row) >= VERSION_2.width else VERSION_3
 
     def offsets(item: str) -> Offsets:
         match = _OFFSETS.fullmatch(item)
@@ -112,20 +113,13 @@ def _entry(row: Sequence[str], source: Source, line: int) -> _Entry:
 
 
 def _misfits(entries: Sequence[_Entry], text: str) -> list[tuple[_Entry, Offsets]]:
-    """Return the spans that pass the text's end, cut a word, or have space at an edge."""
     return [
         (entry, (start, end))
         for entry in entries
         for pairs in entry.offsets
         for start, end in pairs
-        if end > len(text)
-        or _cuts_word(text, start, end)
-        or (text[start : start + 1].isspace() or text[end - 1 : end].isspace())
+        if not fits(text, start, end)
     ]
-
-
-def _cuts_word(text: str, start: int, end: int) -> bool:
-    return any(at and _TWO_LETTERS.match(text, at - 1) for at in (start, end))
 
 
 def _check_fit(entries: Sequence[_Entry], text: str, source: Source, raw: Source) -> None:
@@ -137,7 +131,7 @@ def _check_fit(entries: Sequence[_Entry], text: str, source: Source, raw: Source
             raise source.fault(
                 entry.line, f"{start}..{end} is past the end of {raw}, at {len(text)} characters"
             )
-        if mostly or ((start, end) in entry.offsets[0] and _cuts_word(text, start, end)):
+        if mostly or ((start, end) in entry.offsets[0] and cuts_word(text, start, end)):
             raise source.fault(
                 entry.line, f'{start}..{end} does not fit {raw}, which has "{text[start:end][:40]}" there'
             )

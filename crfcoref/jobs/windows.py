@@ -76,6 +76,7 @@ def _sentences(tokens: Tokens, first: int, stop: int) -> Tokens:
         tokens.deprels and tokens.deprels[rows],
         tokens.speakers and tokens.speakers[rows],
         tokens.trees and tokens.trees[first:stop],
+        tokens.universal_tags and tokens.universal_tags[rows],
     )
 
 
@@ -94,6 +95,7 @@ def _joined(parts: Sequence[Tokens]) -> Tokens:
         strings("deprels"),
         strings("speakers") or None,
         strings("trees") or None,
+        strings("universal_tags") or None,
     )
 
 

@@ -19,6 +19,7 @@ from crfcoref.syntax.parser import attach
 from crfcoref.syntax.segmenter import split_sentences, split_tokens
 from crfcoref.syntax.tagging import tag
 from crfcoref.syntax.trees import Attached, Parsed
+from crfcoref.syntax.universal import universal_tags
 from crfcoref.syntax.words import Tagged
 
 ENTITY_CODEC = Codec("BIO")
@@ -108,6 +109,7 @@ def annotate(documents: Sequence[Document], parsed: Parsed) -> Iterator[Document
     heads = np.where(parsed.heads >= 0, parsed.heads - first, -1)
     sentence_starts = counts_before(segments.lengths)[:-1]
     tags, deprels = parsed.tag.tolist(), parsed.deprel.tolist()
+    universal = universal_tags(parsed).tolist()
     names = list(
         zip(
             starts[entities.starts].tolist(),
@@ -137,6 +139,7 @@ def annotate(documents: Sequence[Document], parsed: Parsed) -> Iterator[Document
                 deprels[tokens],
                 speakers=given.speakers if given else None,
                 trees=given.trees if given else None,
+                universal_tags=universal[tokens],
             ),
             entities=[Entity(start, end, text[start:end], kind) for start, end, kind in names[named]],
             fields=document.fields,

@@ -19,7 +19,25 @@ WRITTEN_FIELDS = "eid-etype-head-other-identity"
 
 _MARK = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
 _PART = re.compile(r"(.+)\[(\d{1,18})/(\d{1,18})\]")
-_RESERVED = re.compile(r"[-()|%=\s]")
+_RESERVED = re.compile(r"[-()|%=,:\s]")
+_TYPES = frozenset(
+    (
+        "person",
+        "place",
+        "organization",
+        "animal",
+        "plant",
+        "object",
+        "substance",
+        "time",
+        "number",
+        "abstract",
+        "event",
+        "other",
+    )
+)
+_OWN_TYPE = "type:"
+"""CorefUD allows no other types, so a chain's own goes under this name in the field `other`."""
 _SYNONYMS = {"GRP": "eid", "entity": "etype"}
 _KINDS = {"PRON": "pronoun", "PROPN": "name", "VERB": "event", "_": None}
 
@@ -40,11 +58,18 @@ def read_chains(table: NodeTable, fields: str, grid: Grid, source: Source) -> li
     for draft in _drafts(_brackets(table, names, source), names, table, source):
         chain = chains.setdefault(draft.entity, Chain([]))
         chain.mentions.append(_mention(draft, table, grid, source))
-        chain.type = chain.type or unquote(draft.fields.get("etype", "")) or None
+        chain.type = chain.type or _type(draft.fields)
         chain.entity = chain.entity or unquote(draft.fields.get("identity", "")) or None
     for chain in chains.values():
         chain.mentions.sort(key=lambda mention: (mention.start, mention.end))
     return list(chains.values())
+
+
+def _type(fields: dict[str, str]) -> str | None:
+    own = fields.get("other", "")
+    return (
+        unquote(own.removeprefix(_OWN_TYPE) if own.startswith(_OWN_TYPE) else fields.get("etype", "")) or None
+    )
 
 
 def _brackets(table: NodeTable, names: list[str], source: Source) -> list[Bracket]:
@@ -114,7 +139,8 @@ def _mention(draft: _Draft, table: NodeTable, grid: Grid, source: Source) -> Men
     else:
         mention.head = grid.span(table.words_before[head], table.words_before[head])
     mention.kind = _KINDS.get(table.rows[head][UPOS], "nominal")
-    mention.nodes = Nodes(tuple(table.nodes[at] for at in draft.positions), table.nodes[head], dependencies)
+    nodes = tuple(table.nodes[at] for at in draft.positions)
+    mention.nodes = Nodes(nodes, table.nodes[head], dependencies, bool(draft.fields.get("head")))
     return mention
 
 
@@ -142,7 +168,9 @@ def write_chains(document: Document, number: int, table: NodeTable, grid: Grid) 
     """Add `Entity=` to the table's rows. The document's number keeps entity ids unique in a file."""
     brackets = []
     for index, chain, positions, head in _placed_mentions(document, table, grid):
-        values = ["", _escape(chain.type), str(positions.index(head) + 1), "", _escape(chain.entity)]
+        known = not chain.type or chain.type in _TYPES
+        etype, other = (chain.type or "", "") if known else ("other", _OWN_TYPE + _escape(chain.type))
+        values = ["", etype, str(positions.index(head) + 1), other, _escape(chain.entity)]
         runs = runs_of(positions)
         for part, run in enumerate(runs, 1):
             label = f"d{number}e{index}" + (f"[{part}/{len(runs)}]" if len(runs) > 1 else "")

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby
+from unicodedata import normalize
 
 import numpy as np
 
 from crfcoref.document import Document, Tokens
-from crfcoref.formats.conllu import corefud
+from crfcoref.formats.conllu import corefud, stanza
 from crfcoref.formats.conllu import relations as ud_relations
 from crfcoref.formats.conllu.features import inflected_tag
 from crfcoref.formats.conllu.rows import (
@@ -29,6 +29,7 @@ from crfcoref.formats.conllu.rows import (
     add_misc,
     comment_key,
     misc_value,
+    paragraphs_of,
     read_blocks,
     without_misc,
 )
@@ -37,10 +38,12 @@ from crfcoref.formats.layout import Layout
 from crfcoref.formats.sentences import PARAGRAPH_BREAK, Sentence, document_of, usual_gap
 from crfcoref.formats.source import Attempt, Line, Source
 
-_ANSWERS = ("Entity", "Bridge", "SplitAnte", "Split", "PDTB", "Discourse", "Conn", "Seg")
+_ANSWERS = ("Entity", "Bridge", "SplitAnte", "Split", "PDTB", "Discourse", "Conn", "Seg", stanza.ATTRIBUTE)
 _ANSWER_COMMENTS = ("global.Entity", "meta::salientEntities", "transition")
 _LONGEST_TAG = 8
 _SPACE_OF = {r"\s": " ", r"\t": "\t", r"\r": "\r", r"\n": "\n", r"\p": "|", "\\\\": "\\"}
+_ESCAPE = re.compile(r"\\(?:u([0-9A-Ca-c][0-9A-Fa-f]{3})|.)")
+_UNPRINTED = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
 _ESCAPE_OF = str.maketrans({space: escape for escape, space in _SPACE_OF.items()})
 
 
@@ -64,7 +67,7 @@ def _documents(source: Source) -> Iterator[tuple[Block, list[list[Line]]]]:
     """Yield the comments that open each document, and its runs of lines."""
     opening, has_rows = Block(), False
     paragraphs: list[list[Line]] = []
-    for lines in source.blocks():
+    for lines in paragraphs_of(source):
         comments = [line for _, line in lines if line[0] == "#"]
         if has_rows and Block(comments).comment(*NEW_DOCUMENT) is not None:
             yield opening, paragraphs
@@ -85,6 +88,9 @@ def _document(paragraphs: list[list[Line]], id: str, fields: str | None, source:
     words, lines = [table.rows[at] for at in positions], [table.lines[at] for at in positions]
     _read_syntax(grid.tokens, words, lines, source)
     document.chains = corefud.read_chains(table, fields or corefud.DEFAULT_FIELDS, grid, source)
+    document.chains = document.chains or stanza.read_chains(words, lines, grid, source)
+    if not (document.chains or fields or source.options.foreign_fields):
+        stanza.refuse_unknown_chains(table, source)
     document.relations = ud_relations.read_relations(words, lines, grid, source)
     return ConlluLayout(source, lines[0], lines, blocks=blocks, entity_fields=fields).attach(document)
 
@@ -113,10 +119,11 @@ def _sentence(block: Block, source: Source) -> Sentence:
 
 
 def _stated_gap(row: Row) -> str | None:
-    if misc_value(row, "SpaceAfter") == "No":
-        return ""
-    spaces = misc_value(row, "SpacesAfter")
-    return spaces and re.sub(r"\\.", lambda match: _SPACE_OF.get(match[0], match[0]), spaces)
+    if spaces := misc_value(row, "SpacesAfter"):
+        return _ESCAPE.sub(
+            lambda match: chr(int(match[1], 16)) if match[1] else _SPACE_OF.get(match[0], match[0]), spaces
+        )
+    return "" if misc_value(row, "SpaceAfter") == "No" else None
 
 
 def _read_syntax(tokens: Tokens, words: Sequence[Row], lines: Sequence[int], source: Source) -> None:
@@ -128,6 +135,8 @@ def _read_syntax(tokens: Tokens, words: Sequence[Row], lines: Sequence[int], sou
             tokens.tags = [row[column] if row[column] != "_" else row[UPOS] for row in words]
             if column == UPOS:
                 tokens.tags = [inflected_tag(row[UPOS], row[FEATS]) for row in words]
+    if all(row[UPOS] != "_" for row in words):
+        tokens.universal_tags = [row[UPOS] for row in words]
     if all(row[HEAD] == "_" for row in words):
         return
     heads = []
@@ -148,7 +157,7 @@ def render(document: Document, number: int) -> str:
         return ""
     if not (isinstance(layout, ConlluLayout) and len(layout.token_lines) == len(grid.tokens)):
         blocks, fields = _annotated(_new_blocks(grid, number), document, number, grid), corefud.WRITTEN_FIELDS
-    elif ConlluLayout.unchanged(document):
+    elif ConlluLayout.unchanged(document) and all(chain.mentions[0].nodes for chain in document.chains):
         blocks, fields = layout.blocks, layout.entity_fields or corefud.DEFAULT_FIELDS * bool(document.chains)
     else:
         bare = [_without_answers(block) for block in layout.blocks]
@@ -181,6 +190,8 @@ def _fill_syntax(words: Sequence[Row], tokens: Tokens) -> None:
     for token, row in enumerate(words):
         if tokens.tags and row[UPOS] == row[XPOS] == "_":
             row[XPOS] = tokens.tags[token]
+        if tokens.universal_tags and row[UPOS] == "_":
+            row[UPOS] = tokens.universal_tags[token]
         if tokens.heads is not None and row[HEAD] == "_":
             head = int(tokens.heads[token])
             row[HEAD] = words[head][ID] if head >= 0 else "0"
@@ -200,27 +211,43 @@ def _new_blocks(grid: Grid, number: int) -> list[Block]:
         comments.append(f"# sent_id = d{number}s{index}")
         if speakers[first]:
             comments.append(f"# speaker = {_one_line(speakers[first])}")
-        comments.append(f"# text = {_one_line(grid.span(first, stop - 1).text)}")
-        rows = []
-        for _, group in groupby(range(first, stop), key=grid.starts.__getitem__):
-            members = list(group)
-            rows += _token_rows(grid, members, first)
-            gap, surface = gaps[members[-1]], rows[-len(members) - (len(members) > 1)]
-            if gap != guesses[members[-1]]:
-                add_misc(
-                    surface, *(("SpacesAfter", gap.translate(_ESCAPE_OF)) if gap else ("SpaceAfter", "No"))
-                )
-        blocks.append(Block(comments, rows, [0] * len(rows)))
+        rows, text = [], ""
+        for members in _surface_tokens(grid, gaps, first, stop):
+            own, last = _token_rows(grid, members, first), members[-1]
+            gap = gaps[last]
+            if gap != guesses[last] and gap:
+                add_misc(own[0], "SpacesAfter", _escaped(gap))
+            # Marks that are in no token, such as those of _italics_, do not part two words.
+            spaced = any(map(str.isspace, gap)) or last == len(tokens) - 1
+            if not spaced:
+                add_misc(own[0], "SpaceAfter", "No")
+            rows += own
+            text += own[0][FORM] + " " * spaced
+        blocks.append(Block([*comments, f"# text = {_one_line(text)}"], rows, [0] * len(rows)))
     return blocks
 
 
+def _surface_tokens(grid: Grid, gaps: list[str], first: int, stop: int) -> list[list[int]]:
+    """Group the words that are written as one: those of a contraction, and a verb with its clitics."""
+    groups = [[first]]
+    for token in range(first + 1, stop):
+        if grid.starts[token] != grid.starts[token - 1] and gaps[token - 1] != "-":
+            groups.append([])
+        groups[-1].append(token)
+    return groups
+
+
+def _escaped(gap: str) -> str:
+    return _UNPRINTED.sub(lambda match: f"\\u{ord(match[0]):04X}", gap.translate(_ESCAPE_OF))
+
+
 def _token_rows(grid: Grid, members: list[int], first: int) -> list[Row]:
-    """Return the rows of the words that share one span: a multiword token, if they are several."""
+    """Return the rows of the words of one token: a multiword token, if they are several."""
     forms = [(str(token - first + 1), grid.tokens.words[token]) for token in members]
     if len(members) > 1:
-        forms.insert(0, (f"{forms[0][0]}-{forms[-1][0]}", grid.span(members[0], members[0]).text))
+        forms.insert(0, (f"{forms[0][0]}-{forms[-1][0]}", grid.span(members[0], members[-1]).text))
     return [[id, _one_line(form) or "_", *"_" * 8] for id, form in forms]
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return normalize("NFC", " ".join(text.split()))

@@ -14,6 +14,7 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 Row = list[str]
 
 _SPECIAL_ID = re.compile(r"\d{1,18}[-.][1-9]\d{0,17}")
+_FIRST_ID = re.compile(r"1[-\s]|0\.1\s")
 NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
 
 
@@ -63,6 +64,20 @@ class NodeTable:
 
     def word_positions(self) -> list[int]:
         return [position for position, node in enumerate(self.nodes) if not node[2]]
+
+
+def paragraphs_of(source: Source) -> Iterator[list[Line]]:
+    """Yield the runs of lines. Where files were joined, a sentence's comments may follow a row at once."""
+    for lines in source.blocks():
+        start, last_row = 0, None
+        for at, (_, line) in enumerate(lines):
+            if line[0] != "#":
+                if last_row is not None and last_row < at - 1 and _FIRST_ID.match(line):
+                    yield lines[start : last_row + 1]
+                    start = last_row + 1
+                last_row = at
+        stop = len(lines) if last_row is None else last_row + 1
+        yield from filter(None, (lines[start:stop], lines[stop:]))
 
 
 def read_blocks(paragraphs: Iterable[list[Line]], source: Source) -> Iterator[Block]:

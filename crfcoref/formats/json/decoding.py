@@ -154,10 +154,9 @@ class Decoder:
         if words and (firsts[:1].tolist() != [0] or (np.diff(firsts) <= 0).any()):
             raise ShapeError('"sentence_starts" should rise from 0')
         heads = None if item.get("heads") is None else numbers("heads", -1, len(words) - 1)
-        tags, deprels, speakers = map(strings, ("tags", "deprels", "speakers"))
-        return Tokens(
-            starts, ends, words, firsts, tags, heads, deprels, speakers, strings("trees", len(firsts))
-        )
+        tags, deprels, speakers, universal = map(strings, ("tags", "deprels", "speakers", "universal_tags"))
+        trees = strings("trees", len(firsts))
+        return Tokens(starts, ends, words, firsts, tags, heads, deprels, speakers, trees, universal)
 
 
 def _confidence(item: Record) -> float:

@@ -10,6 +10,7 @@ from crfcoref.document import Document
 from crfcoref.errors import suggestion
 from crfcoref.formats.json import encoding
 from crfcoref.formats.json.decoding import ANNOTATIONS, Decoder
+from crfcoref.formats.json.foreign import chains_in_characters, take_clusters
 from crfcoref.formats.json.records import Record, ShapeError, as_line, dumps, record_lines, record_of
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.source import Attempt, ReadOptions, Source
@@ -61,6 +62,11 @@ def document_from(record: Record, source: Source, line: int) -> Document:
     del record[options.text_field]
     if options.id_field == "id":
         record.pop("id", None)
+    if "chains" not in record and not options.foreign_fields:
+        try:
+            document.chains = chains_in_characters(take_clusters(record), text)
+        except ShapeError as error:
+            raise source.fault(line, str(error)) from None
     _read_annotations(record, document, layout)
     document.fields = record
     return layout.attach(document)
