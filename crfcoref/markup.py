@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 
 from crfcoref.document import Replacement
 
@@ -12,20 +13,32 @@ Offsets = tuple[int, int]
 HIDDEN = "\x00"
 """Stands for a character of markup. No token holds it."""
 
+_SAMPLE = 2000
 _FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}(?!`|.*`)|~{3,}(?!~))(.*)", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
 _PARAGRAPH = re.compile(r"(?:^[^\S\n]*\S.*\n?)+", re.MULTILINE)
 _INDENTED = re.compile(r"(?:(?: {4}| {0,3}\t).*\n?)+")
 _LIST_ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d{1,9}[.)]) +", re.MULTILINE)
-_CODE_SIGN = re.compile(r"[={}<>#$\\|]|\w\(")
+_CODE_SIGN = re.compile(r"[={}<>\\|]|[#$](?!\d)|\w\((?!s\))|^\s*//", re.MULTILINE)
+_OPENS_SENTENCE = re.compile(r"""\s*[-—–"'“‘«(_*.…\d ]*([^\W\d_])""")
+_ENDS_SENTENCE = re.compile(r"""[.!?…]["'”’»)_*]*(?:\s|\Z)|[。！？]|(?:[^\W\d_]+,? ){5}""")
+_MARKDOWN = re.compile(r"^#{1,6} \w|^```|\]\(", re.MULTILINE)
+_QUOTE_MARKERS = re.compile(r"^[ \t]*>[> \t]*", re.MULTILINE)
+# Encoded files: a data URI, one long run, or the lines of an e-mail's attachment.
+_BLOB = re.compile(
+    r"""data:[\w/+.;=-]{0,99},[^\s)"'>]{200,}|(?<![A-Za-z0-9+/=])"""
+    r"(?:[A-Za-z0-9+/=]{1000,}|(?:[A-Za-z0-9+/]{60,76}\r?\n){8,}[A-Za-z0-9+/=]{60,76})"
+)
+_LONG_RUN = re.compile(r" [^ ]{200}")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-_BACKTICKS = re.compile(r"`+")
+_BACKTICKS = re.compile(r"`(?<!\w`(?=\w))`*")  # not the apostrophe of "didn`t"
 _DEFINITION = re.compile(r"^ {0,3}\[(?!\^)([^\[\]\n]+)\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?[ \t\r]*$", re.MULTILINE)
 _LABEL = re.compile(r"\[([^\[\]\n]+)\](?!\()")
 _TARGET = re.compile(r"\]\((?:[^()\n]|\([^()\n]*\))*\)|\]\[[^\[\]\n]*\]")
 _LINK = re.compile(r"(!?\[)([^\[\]]{0,500})(\]\((?:[^()\n]|\([^()\n]{0,500}\)){0,2000}\))")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})([^\s*](?:[^*]{0,500}[^\s*])?)(\1)(?![\w*])")
-_ITALICS = re.compile(r"\b_+|(?<!_)_+\b")
+_STRUCK = re.compile(r"(?<![\w~])(~~)([^\s~](?:[^~]{0,500}[^\s~])?)(~~)(?![\w~])")
+_STYLE = re.compile(r"</?(?:[biua]|em|strong|span|mark|cite|small)(?: [\w-]+=[^<>]{0,500})?>")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}m")
 _URL = re.compile(r"(?:://|www\.)[^\s<>]+")
 _TAG = re.compile(r"</?[A-Za-z][\w-]*(?:\s+[\w-]+=[^<>]*|\s*/?|[:@][^\s<>]*)>")
@@ -41,23 +54,22 @@ def in_prose(replacements: list[Replacement], text: str) -> list[Replacement]:
 
 
 def prose(text: str) -> str:
-    """Return the text with HIDDEN in place of fenced code, colour codes, and the marks of links and emphasis.
+    """Return the text with HIDDEN in place of fenced code, encoded files, and the marks of quotations, links,
+    emphasis and colour.
 
     Indented code stays, as it may be verse or a letter.
     """
+    text, blobs = _without_blobs(text)
     text = blanked(text, list(_fenced(text)), HIDDEN)
-    text = _COLOUR.sub(lambda match: HIDDEN * len(match[0]), text)
-    for sign, pattern in (("](", _LINK), ("*", _EMPHASIS)):
+    for sign, pattern in (("\x1b", _COLOUR), ("<", _STYLE), (">", _QUOTE_MARKERS)):
+        if sign in text:
+            text = pattern.sub(lambda match: HIDDEN * len(match[0]), text)
+    for sign, pattern in (("](", _LINK), ("*", _EMPHASIS), ("~~", _STRUCK)):
         if sign in text:
             text = pattern.sub(lambda match: HIDDEN * len(match[1]) + match[2] + HIDDEN * len(match[3]), text)
-    return text
-
-
-def quoted(text: str, start: int, end: int) -> str:
-    """Return a phrase of `prose` on one line, without emphasis, and in backticks if it is code."""
-    if start and text[start - 1] == text[end : end + 1] == "`":
-        return text[start - 1 : end + 1]
-    return " ".join(_ITALICS.sub("", text[start:end].replace(HIDDEN, "")).split())
+    cuts = [0, *(place for place, _ in blobs)]
+    pieces = [text[start:place] + HIDDEN * size for start, (place, size) in zip(cuts, blobs, strict=False)]
+    return "".join([*pieces, text[cuts[-1] :]])
 
 
 def verbatim_spans(text: str) -> list[Offsets]:
@@ -65,13 +77,36 @@ def verbatim_spans(text: str) -> list[Offsets]:
 
     Any text may be given: prose has none. The time is linear in its length.
     """
+    text, blobs = _without_blobs(text)
     blocks = _merged([*_fenced(text), *_indented(text)])
-    if front := _FRONT_MATTER.match(text):
+    if (front := _FRONT_MATTER.match(text)) and not _is_prose(front[0][3:]):
         blocks = _merged([front.span(), *blocks])
     rest = blanked(text, blocks)
-    code = list(_inline_code(rest))
+    code = list(inline_code(rest))
     rest = blanked(rest, code)
-    return _merged([*blocks, *code, *_links(rest), *_html(rest)])
+    spans = _merged([*blocks, *code, *_links(rest), *_html(rest)])
+    places, shifts = [place for place, _ in blobs], [0, *accumulate(size for _, size in blobs)]
+    return [(a + shifts[bisect_right(places, a)], b + shifts[bisect_right(places, b)]) for a, b in spans]
+
+
+def _without_blobs(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """Cut each encoded file down to one HIDDEN. Return also where the rest was, and its length."""
+    if not _LONG_RUN.search(f" {text}"):
+        return text, []
+    pieces, blobs, position, length = [], [], 0, 0
+    for blob in _BLOB.finditer(text):
+        pieces.append(text[position : blob.start()] + HIDDEN)
+        position, length = blob.end(), length + len(pieces[-1])
+        blobs.append((length, blob.end() - blob.start() - 1))
+    return "".join([*pieces, text[position:]]), blobs
+
+
+def _is_prose(block: str) -> bool:
+    """Whether a block that Markdown takes for code reads as sentences."""
+    opening = _OPENS_SENTENCE.match(block)
+    if not opening or opening[1].islower() or not _ENDS_SENTENCE.search(block):
+        return False
+    return 40 * len(_CODE_SIGN.findall(block)) < len(block.split())
 
 
 def blanked(text: str, spans: list[Offsets], filler: str = " ") -> str:
@@ -94,16 +129,21 @@ def _merged(spans: list[Offsets]) -> list[Offsets]:
 
 
 def _fenced(text: str) -> Iterator[Offsets]:
+    """A row of tildes is more often a scene break than a fence, unless it names a language or holds code."""
     opening = None
     for fence in _FENCE.finditer(text) if "```" in text or "~~~" in text else ():
-        if opening is None:
+        if opening is None or (opening[1][0] == "~" and _parts_scenes(opening, fence.start())):
             opening = fence
         elif fence[1].startswith(opening[1]) and not fence[2].strip():
             yield opening.start(), fence.end()
             opening = None
-    # A lone row of tildes is more often a scene break than code that was cut off.
     if opening and opening[1][0] == "`":
         yield opening.start(), len(text)
+
+
+def _parts_scenes(row: re.Match[str], stop: int) -> bool:
+    following = row.string[row.end() : min(stop, row.end() + _SAMPLE)]
+    return "~" in row[2] or (not row[2].strip().islower() and _is_prose(following))
 
 
 def _indented(text: str) -> Iterator[Offsets]:
@@ -122,10 +162,14 @@ def _indented(text: str) -> Iterator[Offsets]:
         elif indent < 2:
             margin = 0
     indents_its_prose = 2 * len(blocks) > len(paragraphs)
-    yield from (block for block in blocks if not indents_its_prose or _CODE_SIGN.search(text, *block))
+    is_plain = indents_its_prose or not _MARKDOWN.search(text)
+    for start, end in blocks:
+        unsigned = indents_its_prose and not _CODE_SIGN.search(text, start, end)
+        if not (unsigned or (is_plain and _is_prose(text[start:end]))):
+            yield start, end
 
 
-def _inline_code(text: str) -> Iterator[Offsets]:
+def inline_code(text: str) -> Iterator[Offsets]:
     """Pair each run of backticks with the paragraph's next run of the same length."""
     runs = [match.span() for match in _BACKTICKS.finditer(text)] if "`" in text else []
     partners: list[int | None] = [None] * len(runs)

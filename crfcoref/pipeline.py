@@ -12,9 +12,9 @@ from crfcoref.coref.speech.voices import Voices
 from crfcoref.discourse.pipeline import find_relations
 from crfcoref.document import Document
 from crfcoref.errors import InputError
-from crfcoref.languages.scripts import warn_of_other_scripts
 from crfcoref.model import Model
 from crfcoref.stages import STAGES
+from crfcoref.syntax.foreign import Foreign
 from crfcoref.syntax.pipeline import annotate, given_syntax, parse, segment
 from crfcoref.syntax.trees import Parsed
 
@@ -40,11 +40,15 @@ class Pipeline:
 
     def run(self, documents: Sequence[Document], options: Options) -> list[Document]:
         """Return new, annotated documents. Either all or none of `documents` have their own tokens."""
-        warn_of_other_scripts(documents, self.model.language)
         parsed = self.parse(documents, options)
         results = list(annotate(documents, parsed))
+        foreign = Foreign(parsed)
+        if foreign.marks.any():
+            foreign.report(documents)
         if self.linker and parsed.size:
             work = self.resolution(documents, parsed, options)
+            if foreign.marks.any():
+                work.possible = work.possible.select((~foreign.marks[work.possible.heads]).nonzero()[0])
             if work.mentions.size:
                 Annotation(work).add_to(results)
         if self.discourse and parsed.size:

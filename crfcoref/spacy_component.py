@@ -10,10 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.tokens import Span as TokenSpan
 
-from crfcoref.arrays import starts_of
 from crfcoref.document import REWRITE_THRESHOLD, Document, Span, Tokens
-from crfcoref.syntax.batch import Batch, Segments
-from crfcoref.syntax.segmenter import split_sentences
 from crfcoref.tagger import Tagger
 
 Doc.set_extension("resolved_text", default=None, force=True)
@@ -47,22 +44,24 @@ class Coreference:
             yield self._annotated(doc, result)
 
     def analyse(self, doc: Doc) -> Document:
-        """Return the whole analysis on spaCy's tokens, with confidences and runners-up."""
+        """Return the whole analysis, with confidences and runners-up."""
         return self.tagger(self._document(doc))
 
     def _document(self, doc: Doc) -> Document:
-        """Take spaCy's tokens but for those of white space, and its sentences if it has found any."""
-        text, model, kept = doc.text, self.tagger.model, [token for token in doc if not token.is_space]
+        """Take spaCy's sentences, if any, with their tokens, unless the model cuts words another way."""
+        model = self.tagger.model
+        if (
+            model.language.contractions
+            or model["tokens"].templates.transitions
+            or not doc.has_annotation("SENT_START")
+        ):
+            return Document(doc.text)
+        kept = [token for token in doc if not token.is_space]
         words = [token.text for token in kept]
         starts = np.array([token.idx for token in kept], np.int64)
         ends = starts + np.array(list(map(len, words)), np.int64)
-        if doc.has_annotation("SENT_START"):
-            firsts = np.unique(starts.searchsorted([sentence.start_char for sentence in doc.sents]))
-        else:
-            firsts = starts_of(
-                split_sentences(Segments.of(Batch([text]), starts, ends, words, model), model).lengths
-            )
-        return Document(text, tokens=Tokens(starts, ends, words, firsts[firsts < len(words)]))
+        firsts = np.unique(starts.searchsorted([sentence.start_char for sentence in doc.sents]))
+        return Document(doc.text, tokens=Tokens(starts, ends, words, firsts[firsts < len(words)]))
 
     def _annotated(self, doc: Doc, result: Document) -> Doc:
         def tokens_of(span: Span) -> TokenSpan:

@@ -14,7 +14,7 @@ from crfcoref.coref.linkers.default import Resolution
 from crfcoref.coref.mentions.descriptions import SCHEME, with_descriptions
 from crfcoref.coref.mentions.extents import Extents
 from crfcoref.coref.pronouns.split import SPLIT_CONFIDENCE, split_antecedents
-from crfcoref.coref.rewriting import rewrites, spelled_out
+from crfcoref.coref.rewriting.pronouns import rewrites
 from crfcoref.document import Alternative, Chain, Document, Mention, Pronoun, Quotation, Replacement, Span
 
 _TYPES = {"group": "organization", "name": None, "-": None}
@@ -106,9 +106,9 @@ class Annotation:
                 found[chain].append(text)
         phrases = mentions.is_phrase[rows].nonzero()[0]
         phrases = phrases[changes(self.chain[phrases])]
-        texts = spelled_out(extents, *(edge[rows[phrases]] for edge in extents.short))
-        for chain, text in zip(self.chain[phrases].tolist(), texts, strict=True):
-            found[chain] = found[chain] or [_one_line(text)]
+        edges = (edge[rows[phrases]].tolist() for edge in extents.short)
+        for chain, start, end in zip(self.chain[phrases].tolist(), *edges, strict=True):
+            found[chain] = found[chain] or [extents.surface.copy(start, end) or extents.text(start, end)]
         if self.work.cast:
             character = mentions.names.character[rows]
             for chain, place in set(

@@ -18,7 +18,7 @@ from crfcoref.model import Model
 from crfcoref.syntax.vocabulary import Vocabulary
 
 _SEPARATOR = "\n\n"
-_LINE_END = re.compile(r"[\n\r\u2028\u2029\x0c]\s*")
+_LINE_END = re.compile(r"[\n\r\u2028\u2029\x0c][\s>]*")
 _WORD = re.compile(r"\S{0,40}")
 _FULL_STOP = re.compile("[。！？][”」』）]?")
 _TURN = re.compile(r"(?:[A-Z][\w.]{0,20} ){0,2}[A-Z0-9]\w{0,20}: ")

@@ -6,16 +6,18 @@ scripts that put no spaces between words.
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from operator import add
 from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, counts_before, distinct, last_marked, rolled
+from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked, rolled
 from crfcoref.crf.labels import codes
 from crfcoref.crf.spans import Codec
 from crfcoref.crf.table import Table, anchor, column, lazy
+from crfcoref.markup import HIDDEN
 from crfcoref.model import Model
 from crfcoref.syntax.batch import Batch, Segments, run_lengths
 from crfcoref.syntax.words import Words
@@ -23,6 +25,9 @@ from crfcoref.syntax.words import Words
 LONGEST_SENTENCE = 200
 """A run of text with no sentence end is cut after this many tokens."""
 WORD_CODEC = Codec("BIOES")
+_LINE_BREAK = re.compile(r"[-‐\xad][^\S\n]*\n[\s\x00]{0,40}(?=([^\W\d_]{1,40}))")
+_LETTERS = re.compile(r"[^\W\d_]*")
+_LONG_HIDDEN, _HIDDEN_RUN = HIDDEN * 200, re.compile(f"{HIDDEN}+")
 
 
 class Gaps(Table):
@@ -114,9 +119,50 @@ class Gaps(Table):
 
 
 def pieces_of(batch: Batch, model: Model) -> Segments:
-    parts = model.language.pieces.split(batch.prose)  # gap, piece, gap, ..., gap
+    text, breaks = _mended(batch.prose, model)
+    parts = _split(text, model.language.pieces)
     offsets = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
-    return Segments.of(batch, offsets[:-1:2], offsets[1::2], parts[1::2], model)
+    starts, words = offsets[:-1:2], parts[1::2]
+    for row in (starts.searchsorted(breaks) - 1).tolist() if breaks else ():
+        words[row] = words[row].replace("\xad", "")
+    return Segments.of(batch, starts, offsets[1::2], words, model)
+
+
+def _split(text: str, pieces: re.Pattern[str]) -> list[str]:
+    """Return a gap, a piece, a gap and so on. The slow pattern is spared what is hidden at length."""
+    parts, position = [""], 0
+    while position < len(text):
+        found = text.find(_LONG_HIDDEN, position)
+        start, end = run.span() if found >= 0 and (run := _HIDDEN_RUN.match(text, found)) else [len(text)] * 2
+        gap, *rest = pieces.split(text[position:start])
+        parts[-1] += gap
+        parts += rest
+        parts[-1] += text[start:end]
+        position = end
+    return parts
+
+
+def _mended(text: str, model: Model) -> tuple[str, list[int]]:
+    """Join the halves of each word that a line's end broke, by soft hyphens. Return their places too.
+
+    A hyphen before a known word is the writer's own, unless the whole is known too.
+    """
+    language, breaks = model.language, []
+
+    def is_known(word: str) -> bool:
+        return (
+            word in language.pronouns or word in language.word_classes or model.lexicon.rows(codes([word]))[0]
+        )
+
+    def mend(gap: re.Match[str]) -> str:
+        backwards = _LETTERS.match(text[max(gap.start() - 40, 0) : gap.start()][::-1])
+        head, tail = backwards[0][::-1].lower() if backwards else "", gap[1]
+        if not (head and tail.islower()) or (is_known(tail) and not is_known(head + tail)):
+            return gap[0]
+        breaks.append(gap.start())
+        return "\xad" * len(gap[0])
+
+    return _LINE_BREAK.sub(mend, text), breaks
 
 
 def token_gaps(pieces: Segments) -> Gaps:
@@ -161,14 +207,11 @@ def split_tokens(batch: Batch, model: Model) -> Segments:
 
 def _joined(pieces: Segments, joined: Ints, model: Model) -> Segments:
     """Return the tokens that are made by adding each of the `joined` pieces to the one before."""
-    batch = pieces.batch
     starts, ends = np.delete(pieces.starts, joined), np.delete(pieces.ends, joined - 1)
-    words = np.delete(np.array(pieces.vocabulary.tokens, object), joined)
-    grown = distinct(joined - np.arange(1, len(joined) + 1))
-    words[grown] = [
-        batch.text[start:end] for start, end in zip(starts[grown].tolist(), ends[grown].tolist(), strict=True)
-    ]
-    return Segments.of(batch, starts, ends, words.tolist(), model)
+    words = pieces.vocabulary.tokens.copy()
+    for row in joined[::-1].tolist():
+        words[row - 1] += words[row]
+    return Segments.of(pieces.batch, starts, ends, np.delete(np.array(words, object), joined).tolist(), model)
 
 
 def _uncontracted(tokens: Segments, model: Model) -> Segments:

@@ -170,13 +170,3 @@ class Parsed(Attached):
     def root(self) -> Ints:
         """The root of its sentence."""
         return self.climb(self.heads >= 0)
-
-    @lazy
-    def document(self) -> Ints:
-        """The text of the batch that each token is in."""
-        return self.segments.batch.offsets.searchsorted(self.segments.starts, "right") - 1
-
-    @lazy
-    def paragraph(self) -> Ints:
-        """Each token's paragraph, counted over the batch."""
-        return self.segments.batch.paragraph_starts.searchsorted(self.segments.starts, "right")

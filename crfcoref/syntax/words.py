@@ -105,6 +105,16 @@ class Words(EncodedTokens):
         spaced[1:] = self.segments.starts[1:] != self.segments.ends[:-1]
         return spaced
 
+    @lazy
+    def document(self) -> Ints:
+        """The text of the batch that each token is in."""
+        return self.segments.batch.offsets.searchsorted(self.segments.starts, "right") - 1
+
+    @lazy
+    def paragraph(self) -> Ints:
+        """Each token's paragraph, counted over the batch."""
+        return self.segments.batch.paragraph_starts.searchsorted(self.segments.starts, "right")
+
     def spelled(self, *words: str) -> Bools:
         """Mark the tokens that are one of `words`, in lower case."""
         return (self.vocabulary.spellings["lower"] == codes(words)[:, None]).any(0)[self.ids]

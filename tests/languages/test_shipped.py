@@ -27,11 +27,11 @@ def test_scraps_of_text_keep_their_offsets(pt, zh, text):
     [
         ("en", "王芳买了一本书。她很高兴。", "--lang zh"),
         ("zh", "Mara sold her bike because it was old.", "--lang en"),
-        ("pt", "Мария продала свой велосипед.", "Cyrillic"),
+        ("pt", "Мария продала свой велосипед, потому что он был очень старый.", "Russian"),
         ("zh", "彼女は新しい本を買いました。とてもうれしいです。", "Japanese"),
     ],
 )
-def test_text_in_another_script_gets_a_message(run, tmp_path, lang, text, advice):
+def test_text_in_another_language_gets_a_message(run, tmp_path, lang, text, advice):
     (tmp_path / "a.txt").write_text(text, "utf-8")
     message = run("resolve", "a.txt", "--lang", lang).err
     assert advice in message

@@ -7,6 +7,7 @@ import numpy as np
 from crfcoref.arrays import Bools, Ints, counts_before, pick
 from crfcoref.coref.mentions.detection import find_boundaries
 from crfcoref.coref.mentions.table import Mentions
+from crfcoref.coref.rewriting.surface import Surface
 from crfcoref.crf.table import lazy
 from crfcoref.model import Model
 
@@ -20,6 +21,7 @@ class Extents:
         self.mentions, self.tokens = mentions, mentions.tokens
         self.first, self.last = find_boundaries(mentions, shown.nonzero()[0], model)
         self._segments = self.tokens.segments
+        self.surface = Surface(self._segments)
 
     def text(self, first: int, last: int) -> str:
         """Return some tokens' text on one line."""
@@ -74,7 +76,7 @@ class Extents:
         mentions, tokens, (first, last) = self.mentions, self.tokens, self.short
         vague = mentions.definiteness.among("quantifier", "negative") & ~self.named
         vague |= tokens.word_class[mentions.heads].among("someone", "something", "negative", "quantifier")
-        marks = counts_before(tokens.spelled("(", ")", "[", "]", '"', ":", ";", "—"))
+        marks = counts_before(tokens.spelled("(", ")", "[", "]", ":", ";", "—"))
         tidy = (marks[last + 1] == marks[first]) & (last - first < _LONGEST_COORDINATION)
         nominal = tokens.category[mentions.heads].among("NOUN", "PROPN") | mentions.coordinated
         return mentions.is_phrase & nominal & ~vague & tidy

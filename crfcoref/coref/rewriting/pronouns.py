@@ -11,7 +11,6 @@ from crfcoref.arrays import Bools, Ints, counts_before, distinct, pick
 from crfcoref.coref.linkers.default import Outcome
 from crfcoref.coref.mentions.extents import Extents
 from crfcoref.languages.site import Site
-from crfcoref.markup import quoted
 
 _LONGEST_OWNER = 40
 
@@ -39,10 +38,14 @@ def rewrites(extents: Extents, outcome: Outcome) -> Iterator[Rewrite]:
         _sites(extents, rows, referents), *(c.tolist() for c in columns), strict=True
     ):
         phrase = phrases[referent]
-        if possessor in done and done[possessor][1] >= confidence:  # "her brother": "Mara's brother"
+        if (
+            possessor in done
+            and phrase.lower().startswith(words[mentions.heads[possessor]].lower())
+            and done[possessor][1] >= confidence
+        ):  # "her brother": "Mara's brother"
             phrase = done[possessor][0] + phrase[len(words[mentions.heads[possessor]]) :]
         placed = language.placed(phrase, site) if phrase else None
-        if placed and placed.first > taken:
+        if placed and placed.first > taken and extents.surface.is_whole(placed.first, placed.last):
             first, taken, text = placed
             if site.owns and first == taken and len(text) < _LONGEST_OWNER:
                 done[row] = (text, confidence)
@@ -79,19 +82,6 @@ def _sites(extents: Extents, rows: Ints, referents: Ints) -> Iterator[Site]:
         yield Site(words, tags, extents.text, *place, owns, leans, gap, plural, feminine, bare)
 
 
-def spelled_out(extents: Extents, first: Ints, last: Ints) -> list[str]:
-    """Return the text of runs of tokens. One that begins within a contraction begins with its own word."""
-    segments = extents.tokens.segments
-    places = zip(segments.starts[first].tolist(), segments.ends[last].tolist(), strict=True)
-    texts = [quoted(segments.batch.prose, start, end) for start, end in places]
-    for at in ((first > 0) & (segments.starts[first] == segments.starts[first - 1])).nonzero()[0].tolist():
-        token = first[at]
-        texts[at] = (
-            segments.vocabulary.tokens[token] + texts[at][segments.ends[token] - segments.starts[token] :]
-        )
-    return texts
-
-
 def _replaceable(extents: Extents, referents: Ints) -> Bools:
     mentions, tokens, heads = extents.mentions, extents.tokens, extents.mentions.heads
     first, last = (edge[referents] for edge in extents.short)
@@ -118,7 +108,15 @@ def _replaceable(extents: Extents, referents: Ints) -> Bools:
     personal = counts_before(mentions.phrases.pronoun_field("person").among("1", "2"))
     misspoken = (personal[last + 1] > personal[first]) & (mentions.voice != mentions.voice[referents])
     inside = (first <= heads) & (heads <= last)
-    unfit = mentions.form.among("reflexive") | disagrees | question_tag | misspoken | inside
+    # "IT" is an acronym, "It" within a sentence a title, and "he or she" is nobody.
+    within = (tokens.rows_before[heads] > 0) & ~tokens.casing[heads - 1].among("symbol", "digit")
+    other_word = tokens.casing[heads].among("upper") | (tokens.casing[heads].among("capital") & within)
+    gendered = np.append(mentions.phrases.pronoun_field("gender").among("masculine", "feminine"), [False] * 2)
+    either = np.append(tokens.category.among("CCONJ"), False)
+    other_word |= gendered[heads] & (
+        (either[heads + 1] & gendered[heads + 2]) | (either[heads - 1] & gendered[heads - 2])
+    )
+    unfit = other_word | mentions.form.among("reflexive") | disagrees | question_tag | misspoken | inside
     return mentions.is_third & extents.is_quotable[referents] & ~unfit
 
 
@@ -139,8 +137,10 @@ class _Wordings(dict[int, str]):
         )
         common &= (tokens.entity[first] < 0) | tokens.category[first].among("DET")
         recased = opening & common & tokens.casing[first].among("capital")
-        texts = spelled_out(extents, first + indefinite, last)
+        texts = [
+            text or "" for text in map(extents.surface.copy, (first + indefinite).tolist(), last.tolist())
+        ]
         columns = (rows, indefinite | counted, recased & ~indefinite)
         for text, row, introduced, lowered in zip(texts, *(c.tolist() for c in columns), strict=True):
             text = text[:1].lower() + text[1:] if lowered else text
-            self[row] = tokens.language.definite(text) if introduced else text
+            self[row] = tokens.language.definite(text) if introduced and text else text

@@ -1,0 +1,1 @@
+"""From chains to the edits that `resolve` makes."""
