@@ -139,7 +139,9 @@ def pronoun_candidates(mentions: Mentions) -> Candidates:
         nearest(mentions, neuter | demonstrative, kind.among("event"), _AHEAD),
     ]
     found = Candidates.union(mentions, *parts)
-    return found[~is_bound(mentions, found.anaphors, found.antecedents)]
+    return found[
+        ~is_bound(mentions, found.anaphors, found.antecedents) & ~mentions.is_label[found.antecedents]
+    ]
 
 
 def _open_candidates(mentions: Mentions) -> list[tuple[Ints, Ints]]:

@@ -66,6 +66,9 @@ def _numbered(table: Mapping[str, str]) -> tuple[tuple[str, ...], dict[str, int]
 class Language:
     pieces = re.compile(f"({ADDRESS}|{OTHER})")
     """Matches the pieces of text that are never split. The `tokens` stage joins them into tokens."""
+    sender_headers: tuple[str, ...] = ("from",)
+    headers: tuple[str, ...] = ("to", "cc", "bcc", "subject", "date", "sent", "reply-to")
+    """The fields above an e-mail. Mail programs write these ones whatever the language."""
 
     def __init__(self, code: str, tables: Mapping[str, str]) -> None:
         self.code = code

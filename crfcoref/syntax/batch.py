@@ -10,18 +10,20 @@ from itertools import chain, pairwise
 import numpy as np
 
 from crfcoref.arrays import Ints, changes, counts_before
+from crfcoref.crf.labels import Labels
+from crfcoref.crf.spans import Spans
 from crfcoref.crf.table import lazy
 from crfcoref.document import Span, Tokens
 from crfcoref.encoder.encoding import Encoding
 from crfcoref.markup import prose
 from crfcoref.model import Model
+from crfcoref.syntax.turns import LABEL, Turn, find_turns
 from crfcoref.syntax.vocabulary import Vocabulary
 
 _SEPARATOR = "\n\n"
 _LINE_END = re.compile(r"[\n\r\u2028\u2029\x0c][\s>]*")
 _WORD = re.compile(r"\S{0,40}")
 _FULL_STOP = re.compile("[。！？][”」』）]?")
-_TURN = re.compile(r"(?:[A-Z][\w.]{0,20} ){0,2}[A-Z0-9]\w{0,20}: ")
 _HEADING = re.compile(r"#{1,6} ")
 _WIDEST_WRAP = 160
 _NARROWEST_WRAP = 30
@@ -35,13 +37,23 @@ class Batch:
         self.prose = _SEPARATOR.join(map(prose, texts))
         """The text with its markup hidden."""
 
+        self._turns: list[Turn] | None = None
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def turns(self, model: Model) -> list[Turn]:
+        if self._turns is None:
+            self._turns, starts = [], self.paragraph_starts
+            firsts = pairwise(starts.searchsorted(self.offsets).tolist())
+            for (first, stop), end in zip(firsts, self.offsets[1:].tolist(), strict=True):
+                self._turns += find_turns(self.prose, starts[first:stop].tolist(), end, model)
+        return self._turns
 
     @lazy
     def paragraph_starts(self) -> Ints:
         """The offsets at which the writer began a new line. A line that was only wrapped begins none."""
-        starts = [0]
+        starts: list[int] = []
         for lines in self._blocks():
             starts += self._meant_breaks(lines)
         return np.array(starts)
@@ -60,18 +72,21 @@ class Batch:
     def _meant_breaks(self, lines: list[tuple[int, int]]) -> Iterator[int]:
         """Yield the first line's start, and that of each line whose first word would have fitted above."""
         yield lines[0][0]
+        if len(lines) == 1:
+            return
         width = max(end - start for start, end in lines)
-        in_turns = _TURN.match(self.text, lines[0][0])
-        for (start, end), (following, _) in pairwise(lines):
+        labelled = [bool(LABEL.match(self.prose, start)) for start, _ in lines]
+        in_turns = labelled[0] or sum(labelled) > max(1, len(lines) / 3)
+        for ((start, end), (following, _)), label in zip(pairwise(lines), labelled[1:], strict=True):
             word = _WORD.findall(self.text, following, following + 40)[0]
             room = end - start + len(word) < 0.75 * max(width, _NARROWEST_WRAP)
             # Wrapping can bring "Court: " to the margin too, but in the middle of a sentence.
-            may_turn = in_turns or not self.text[end - 1 : end].isalpha()
+            may_turn = in_turns or not (self.text[end - 1 : end].isalpha() or word[:1].islower())
             listed = (
                 word in ("-", "*", "•")
                 or _HEADING.match(self.text, start)
                 or _HEADING.match(self.text, following)
-                or (may_turn and _TURN.match(self.text, following))
+                or (may_turn and label)
                 or _FULL_STOP.search(self.text, max(start, end - 2), end)
             )
             if listed or (not word[:1].islower() and (room or width > _WIDEST_WRAP)):
@@ -125,6 +140,17 @@ class Segments:
     def document_bounds(self) -> Ints:
         """Each text's first token, and a last entry past them all."""
         return self.starts.searchsorted(self.batch.offsets)
+
+    @lazy
+    def labels(self) -> tuple[Spans, Ints]:
+        """The speakers' names that open turns, typed by text and speaker, and the token after each label."""
+        turns = self.batch.turns(self.vocabulary.model)
+        start, end, body = np.array([turn[:3] for turn in turns], np.int64).reshape(-1, 3).T
+        starts, stops = self.ends.searchsorted(start, "right"), self.starts.searchsorted(end)
+        texts = self.batch.offsets.searchsorted(start, "right").tolist()
+        speakers = Labels.of([f"{text} {turn.speaker}" for text, turn in zip(texts, turns, strict=True)])
+        held = stops > starts
+        return Spans(starts[held], stops[held], speakers[held]), self.starts.searchsorted(body[held])
 
     def rows_of(self, spans: Sequence[Sequence[Span]]) -> tuple[Ints, Ints]:
         """Return the first token that each span touches, and the one after its last. `spans` are by text."""

@@ -13,7 +13,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked, rolled
+from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked, ranges, rolled
 from crfcoref.crf.labels import codes
 from crfcoref.crf.spans import Codec
 from crfcoref.crf.table import Table, anchor, column, lazy
@@ -233,4 +233,9 @@ def split_sentences(tokens: Segments, model: Model) -> Segments:
     opens = np.zeros(len(tokens), bool)
     opens[counts_before(tokens.lengths)[:-1]] = True
     opens[gaps.after] = model["sentences"].classify(gaps).among("split")
+    if tokens.batch.turns(model):
+        # The parser has seen few labels, and would take one for the subject of its turn.
+        labels, bodies = tokens.labels
+        opens[ranges(labels.starts + 1, bodies)[1]] = False
+        opens[bodies[bodies < len(opens)]] = True
     return replace(tokens, lengths=_bounded_runs(opens))

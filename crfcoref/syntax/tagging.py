@@ -19,8 +19,14 @@ def tag(segments: Segments, model: Model) -> Labels:
     crf = model["tags"]
     marginals = crf.marginals(Words(segments))
     tags = Labels(crf.labels, marginals.argmax(1))
-    rows, verbs = _missing_verbs(Tagged(segments, tags), marginals)
+    tokens = Tagged(segments, tags)
+    rows, verbs = _missing_verbs(tokens, marginals)
     tags.ids[rows] = verbs
+    if segments.batch.turns(model) and "PROPN" in tokens.category.names:
+        # A speaker's label is a name, even if it is "kim" or "Marketing".
+        named = (segments.labels[0].owners(tokens.size) >= 0) & ~tokens.category.among("PRON", "PUNCT")
+        proper = np.array(tokens.category.names) == "PROPN"
+        tags.ids[named] = ((marginals[named] + 1e-6) * proper).argmax(1)
     return tags
 
 

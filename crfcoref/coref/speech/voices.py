@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -15,7 +14,6 @@ from crfcoref.crf.table import lazy
 from crfcoref.syntax.trees import Parsed
 
 _OPENING, _CLOSING, _SINGLE = ("“", "„", "«", "「", "``", "‘", "`"), ("”", "»", "」", "''", "’"), "'‘’`"
-_LONGEST_LABEL = 4
 _LONGEST_SCARE_QUOTE = 5
 
 
@@ -44,26 +42,7 @@ class Voices:
     @lazy
     def labels(self) -> Spans:
         """The speakers' names that open the turns of a transcript, as in "Ana: Hello"."""
-        tokens = self.tokens
-        firsts = changes(tokens.paragraph).nonzero()[0]
-        colons = next_marked(~tokens.casing.among("capital", "upper", "digit", "caseless"))[firsts]
-        colons = np.minimum(colons, tokens.size - 1)
-        shaped = tokens.spelled(":", "：")[colons] & (colons > firsts) & (colons - firsts <= _LONGEST_LABEL)
-        shaped &= ~tokens.casing[firsts].among("digit")
-        starts, stops, documents = firsts[shaped], colons[shaped], tokens.document[firsts[shaped]].tolist()
-        words = tokens.vocabulary.tokens
-        names = [
-            f"{document} {' '.join(words[start:stop]).lower()}"
-            for document, start, stop in zip(documents, starts, stops, strict=True)
-        ]
-        uses, turns, paragraphs = Counter(names), Counter(documents), np.bincount(tokens.document[firsts])
-        # One "Note:" makes no transcript: a label must come back, or labels must be the rule.
-        real = [
-            at
-            for at, (name, document) in enumerate(zip(names, documents, strict=True))
-            if turns[document] > 1 and (uses[name] > 1 or 2 * turns[document] >= paragraphs[document])
-        ]
-        return Spans(starts[real], stops[real], Labels.of([names[at] for at in real]))
+        return self.tokens.segments.labels[0]
 
     @lazy
     def turn(self) -> Ints:

@@ -26,6 +26,8 @@ _LONGEST_OWNED = 7
 class Portuguese(Language):
     # The hyphen before a clitic is in no piece, so "disse-lhe", "disse -lhe" and "disse lhe" read alike.
     pieces = re.compile(f"(?=\\S)(?!{_ENCLITICS})({_PLAIN}|{ADDRESS}|{_COMPOUND}|{OTHER})")
+    sender_headers = (*Language.sender_headers, "de")
+    headers = (*Language.headers, "para", "assunto", "data", "enviado")
 
     def plain(self, words: Iterable[str]) -> Iterable[str]:
         """Some corpora mark the halves of a word that they split: "de_ os", "disse -lhe"."""
