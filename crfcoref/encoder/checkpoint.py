@@ -5,6 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +16,9 @@ from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
 from crfcoref.arrays import Floats
-from crfcoref.encoder.encoder import DIGEST, FOLDER_VARIABLE, GRAPH, TOKENIZER
+from crfcoref.encoder.cache import DIGEST, FOLDER_VARIABLE, GRAPH, TOKENIZER
 from crfcoref.encoder.graph import build_graph, longest_input
-from crfcoref.encoder.windows import WINDOW
+from crfcoref.encoder.settings import KNOWN, Settings, usual_layers
 from crfcoref.errors import ModelError
 
 log = logging.getLogger(__name__)
@@ -27,10 +29,16 @@ _KINDS = ("bert", "roberta", "xlm-roberta", "camembert")
 _OWN_COPY = f"set {FOLDER_VARIABLE} to a folder that holds its {', '.join(_FILES)}"
 
 
-def download(name: str) -> Path:
+def source_of(name: str, revision: str | None) -> Path:
+    if Path(name).is_dir():
+        return Path(name)
+    return _download(name, revision or (KNOWN[name].revision if name in KNOWN else None))
+
+
+def _download(name: str, revision: str | None) -> Path:
     """Return the folder of a checkpoint in Hugging Face's cache, fetching what that lacks."""
     try:
-        cached = [hub.try_to_load_from_cache(name, file) for file in _FILES]
+        cached = [hub.try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
     except ValueError:
         raise ModelError(
             f"{name}: no such folder, nor a name on Hugging Face. Correct it, or {_OWN_COPY}."
@@ -39,7 +47,8 @@ def download(name: str) -> Path:
         return Path(str(cached[0])).parent
     # The client raises the errors of whichever HTTP library its release uses.
     try:
-        size = sum(hub.get_hf_file_metadata(hub.hf_hub_url(name, file)).size or 0 for file in _FILES)
+        urls = [hub.hf_hub_url(name, file, revision=revision) for file in _FILES]
+        size = sum(hub.get_hf_file_metadata(url).size or 0 for url in urls)
     except Exception as error:
         raise ModelError(
             f"cannot get the encoder {name} from Hugging Face ({_first_line(error)}). It is needed once: "
@@ -47,7 +56,7 @@ def download(name: str) -> Path:
         ) from error
     log.warning("downloading the encoder %s from Hugging Face (%s MB, once)", name, f"{size / 1e6:,.0f}")
     try:
-        paths = [hub.hf_hub_download(name, file) for file in _FILES]
+        paths = [hub.hf_hub_download(name, file, revision=revision) for file in _FILES]
     except Exception as error:
         raise ModelError(
             f"the download of {name} broke off ({_first_line(error)}). Run the command again, or {_OWN_COPY}."
@@ -59,38 +68,54 @@ def _first_line(error: Exception) -> str:
     return (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
 
 
-def convert(source: Path, target: Path) -> None:
+def new_settings(source: Path, layers: int | None) -> Settings:
+    with _reading(source):
+        config = _config(source)
+        available = config["num_hidden_layers"]
+    if layers is not None and not 1 <= layers <= available:
+        raise ModelError(f"{source}: cannot run {layers} layers of this encoder. Choose 1 to {available}.")
+    return Settings.of_new_model(layers or usual_layers(available), longest_input(config))
+
+
+def convert(source: Path, target: Path, layers: int | None) -> None:
     """Write a checkpoint's graph and tokenizer, and a digest of the weights and pieces that are used."""
-    for file in _FILES:
-        if not (source / file).is_file():
-            raise ModelError(f"{source}: an encoder's folder needs {', '.join(_FILES)}, but has no {file}.")
-    try:
-        config = json.loads((source / _CONFIG).read_text("utf-8-sig"))
-        _check(config, source)
-        graph, digest = _graph(config, source / _WEIGHTS)
+    with _reading(source):
+        config = _config(source)
+        graph, digest = _graph(config, source / _WEIGHTS, layers or usual_layers(config["num_hidden_layers"]))
         tokenizer = Tokenizer.from_str((source / TOKENIZER).read_text("utf-8-sig"))
         pieces = sorted(tokenizer.compile().get_vocab().items())
-    except (KeyError, SafetensorError, TypeError, ValueError) as error:
-        raise ModelError(
-            f"{source}: the encoder is damaged or incomplete ({_first_line(error)}). "
-            "Delete it and get it again."
-        ) from error
     digest.update(json.dumps(pieces).encode())
     (target / GRAPH).write_bytes(graph)
     tokenizer.save(str(target / TOKENIZER))
     (target / DIGEST).write_text(digest.hexdigest()[:16], "ascii")
 
 
-def _check(config: dict[str, Any], source: Path) -> None:
+@contextmanager
+def _reading(source: Path) -> Iterator[None]:
+    for file in _FILES:
+        if not (source / file).is_file():
+            raise ModelError(f"{source}: an encoder's folder needs {', '.join(_FILES)}, but has no {file}.")
+    try:
+        yield
+    except (KeyError, SafetensorError, TypeError, ValueError) as error:
+        raise ModelError(
+            f"{source}: the encoder is damaged or incomplete ({_first_line(error)}). "
+            "Delete it and get it again."
+        ) from error
+
+
+def _config(source: Path) -> dict[str, Any]:
+    config = json.loads((source / _CONFIG).read_text("utf-8-sig"))
     usual = config.get("hidden_act") == "gelu" and config.get("position_embedding_type") in ("absolute", None)
-    if config["model_type"] not in _KINDS or not usual or longest_input(config) < WINDOW:
+    if config["model_type"] not in _KINDS or not usual or longest_input(config) < Settings.window:
         raise ModelError(
             f"{source}: cannot run this {config['model_type']} model. Choose a standard one of the kinds "
-            f"{', '.join(_KINDS)}, which reads at least {WINDOW} pieces at a time."
+            f"{', '.join(_KINDS)}, which reads at least {Settings.window} pieces at a time."
         )
+    return config
 
 
-def _graph(config: dict[str, Any], path: Path) -> tuple[bytes, Any]:
+def _graph(config: dict[str, Any], path: Path, layers: int) -> tuple[bytes, Any]:
     digest = hashlib.sha256()
     with safe_open(path, "numpy") as tensors:
         names = {_plain_name(name): name for name in tensors.keys()}  # noqa: SIM118
@@ -100,7 +125,7 @@ def _graph(config: dict[str, Any], path: Path) -> tuple[bytes, Any]:
             digest.update(values.data)
             return values
 
-        return build_graph(config, weight), digest
+        return build_graph(config, weight, layers), digest
 
 
 def _plain_name(name: str) -> str:

@@ -6,92 +6,103 @@ import hashlib
 import logging
 import os
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
+from crfcoref.encoder.cache import CACHE_VARIABLE, DIGEST, FOLDER_VARIABLE, cache_folder, damaged_copy
+from crfcoref.encoder.settings import KNOWN, Settings
 from crfcoref.errors import ModelError
 
 log = logging.getLogger(__name__)
 
-CACHE_VARIABLE, FOLDER_VARIABLE = "CRFCOREF_CACHE", "CRFCOREF_ENCODER"
-GRAPH, TOKENIZER, DIGEST = "graph.onnx", "tokenizer.json", "digest.txt"
-FORMAT = 1
-"""Of prepared encoders and kept encodings. Another format's files are left alone and made anew."""
-
 _EXTRA = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
-
-
-def cache_folder(kind: str) -> Path:
-    return Path(os.environ.get(CACHE_VARIABLE) or Path.home() / ".cache" / "crfcoref") / f"{kind}-{FORMAT}"
 
 
 @dataclass(frozen=True)
 class Encoder:
     name: str
     """Its name on Hugging Face, or the folder that it came from."""
+    revision: str | None
+    """Its commit on Hugging Face."""
     digest: str
     """Tells its weights and pieces from any others."""
+    settings: Settings
     folder: Path
     """The prepared copy."""
 
     @classmethod
-    def named(cls, name: str) -> Encoder:
-        """Return the encoder of that name or folder, preparing it if this is its first use."""
-        if missing := [module for module in _EXTRA if not find_spec(module)]:
-            raise ModelError(
-                f'a model with an encoder needs the extra "accurate", and {missing[0]} is missing. '
-                'In crfcoref\'s folder, run: pip install ".[accurate]"'
-            )
+    def named(cls, name: str, layers: int | None = None) -> Encoder:
+        """Return the encoder of that name or folder for a new model, preparing it on its first use."""
+        _check_extra()
+        from crfcoref.encoder.checkpoint import new_settings, source_of
+
         if Path(name).is_dir():
             name = str(Path(name).resolve())
-        folder = cache_folder("encoders") / _identity(name)
-        if not folder.exists():
-            _prepare(name, folder)
-        try:
-            return cls(name, (folder / DIGEST).read_text("ascii"), folder)
-        except (OSError, ValueError) as error:
-            raise damaged_copy(folder) from error
+        source = source_of(name, None)
+        if layers is None and name in KNOWN:
+            layers = KNOWN[name].layers
+        return cls._prepared(name, None if Path(name).is_dir() else source.name, new_settings(source, layers))
 
     @classmethod
-    def of_card(cls, entry: dict[str, str]) -> Encoder:
+    def of_card(cls, entry: Mapping[str, Any]) -> Encoder:
         """Return the encoder that a model was trained with, from the user's folder if there is one."""
-        name, own = entry["name"], os.environ.get(FOLDER_VARIABLE)
+        _check_extra()
+        name, revision, own = entry["name"], entry.get("revision"), os.environ.get(FOLDER_VARIABLE)
         if own and not Path(own).is_dir():
             raise ModelError(f"{FOLDER_VARIABLE} is {own}, which is no folder. Correct it or unset it.")
-        encoder = cls.named(own or name)
+        settings = Settings(**{one.name: entry[one.name] for one in fields(Settings) if one.name in entry})
+        encoder = cls._prepared(str(Path(own).resolve()) if own else name, revision, settings)
         if encoder.digest != entry["digest"]:
             raise ModelError(
                 f"{encoder.name}: this is not the encoder that the model was trained with. Set "
                 f"{FOLDER_VARIABLE} to a folder with that copy of {name}{', or unset it' * bool(own)}."
             )
-        return cls(name, encoder.digest, encoder.folder)
+        return replace(encoder, name=name)
 
-    def card(self) -> dict[str, str]:
-        return {"name": self.name, "digest": self.digest}
+    @classmethod
+    def _prepared(cls, name: str, revision: str | None, settings: Settings) -> Encoder:
+        folder = cache_folder("encoders") / _identity(name, revision, settings.layers)
+        if not folder.exists():
+            _prepare(name, revision, settings.layers, folder)
+        try:
+            return cls(name, revision, (folder / DIGEST).read_text("ascii"), settings, folder)
+        except (OSError, ValueError) as error:
+            raise damaged_copy(folder) from error
+
+    def card(self) -> dict[str, Any]:
+        entry = {"name": self.name, "revision": self.revision, "digest": self.digest} | asdict(self.settings)
+        return {key: value for key, value in entry.items() if value is not None}
 
 
-def damaged_copy(folder: Path) -> ModelError:
-    return ModelError(f"{folder}: this prepared encoder is damaged. Delete the folder, and it is made anew.")
+def _check_extra() -> None:
+    if missing := [module for module in _EXTRA if not find_spec(module)]:
+        raise ModelError(
+            f'a model with an encoder needs the extra "accurate", and {missing[0]} is missing. '
+            'In crfcoref\'s folder, run: pip install ".[accurate]"'
+        )
 
 
-def _identity(name: str) -> str:
+def _identity(name: str, revision: str | None, layers: int | None) -> str:
     """A folder whose files change is prepared again."""
     files = sorted(filter(Path.is_file, Path(name).glob("*")))
     states = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return f"{Path(name).name}-{hashlib.sha256(repr((name, states)).encode()).hexdigest()[:8]}"
+    identity = repr((name, states, *filter(None, (revision, layers))))
+    return f"{Path(name).name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
 
 
-def _prepare(name: str, folder: Path) -> None:
-    from crfcoref.encoder.checkpoint import convert, download
+def _prepare(name: str, revision: str | None, layers: int | None, folder: Path) -> None:
+    from crfcoref.encoder.checkpoint import convert, source_of
 
-    source = Path(name) if Path(name).is_dir() else download(name)
+    source = source_of(name, revision)
     log.warning("preparing the encoder %s in %s (once)", name, folder)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
             (new := Path(scratch, "new")).mkdir()
-            convert(source, new)
+            convert(source, new, layers)
             new.rename(folder)
     except OSError as error:
         if not folder.exists():  # or else another process was quicker

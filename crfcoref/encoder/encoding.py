@@ -94,6 +94,6 @@ class Encoding:
         sizes, pieces = np.fromiter(map(len, split), np.int64), np.fromiter(chain(*split), np.int64)
         bounds, reaches = counts_before(sizes), text.is_pronoun * _PRONOUN_REACH
         for first, stop in pairwise(text.document_bounds.tolist()):
-            for read, own in spans_of_windows(bounds, first, stop):
+            for read, own in spans_of_windows(bounds, first, stop, self.encoder.settings):
                 ids, places = pieces[bounds[read.start] : bounds[read.stop]], np.arange(own.start, own.stop)
                 yield own, Window(ids, sizes[read], self._quotas[read], reaches[read], places - read.start)

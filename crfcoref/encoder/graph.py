@@ -9,6 +9,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from crfcoref.arrays import Array, Floats
+from crfcoref.encoder.settings import usual_attended
 
 # Without VNNI, x86 adds pairs of uint8 x int8 products in 16 bits, which saturate past 255 * 64 * 2.
 WEIGHT_LIMIT = 63
@@ -90,19 +91,18 @@ def longest_input(config: Mapping[str, Any]) -> int:
     return config["max_position_embeddings"] - _first_position(config)
 
 
-def build_graph(config: Mapping[str, Any], weight: Callable[[str], Floats]) -> bytes:
+def build_graph(config: Mapping[str, Any], weight: Callable[[str], Floats], layers: int) -> bytes:
     """Return a graph from one window's piece ids to their vectors, and then the upper layers' attention.
 
-    A checkpoint's top layers serve its pretraining and add little here, so a sixth of them is left out.
-    The last one kept stops at its attention, which is a small part of its cost.
+    The last layer stops at its attention, which is a small part of its cost.
     """
-    builder, layers = _Builder(config, weight), config["num_hidden_layers"] - config["num_hidden_layers"] // 6
+    builder = _Builder(config, weight)
     states, attention = [builder.embeddings()], []
     for at in range(layers):
         attention.append(builder.attention(states[-1], f"encoder.layer.{at}"))
         if at < layers - 1:
             states.append(builder.next_states(states[-1], attention[-1], f"encoder.layer.{at}"))
-    outputs = [builder.node("Sum", *states[-_VECTOR_LAYERS:]), *attention[layers // 3 :]]
+    outputs = [builder.node("Sum", *states[-_VECTOR_LAYERS:]), *attention[-usual_attended(layers) :]]
     graph = helper.make_graph(
         builder.nodes,
         "encoder",

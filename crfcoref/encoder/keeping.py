@@ -10,7 +10,8 @@ from contextvars import ContextVar
 
 import numpy as np
 
-from crfcoref.encoder.encoder import CACHE_VARIABLE, Encoder, cache_folder
+from crfcoref.encoder.cache import CACHE_VARIABLE, cache_folder
+from crfcoref.encoder.encoder import Encoder
 from crfcoref.encoder.windows import Encoded, Window
 from crfcoref.errors import TrainingError
 
@@ -30,7 +31,7 @@ def kept_or_new(encoder: Encoder, window: Window, encode: Callable[[Window], Enc
     if not _keeping.get():
         return encode(window)
     name = hashlib.sha256(np.concatenate([list(map(len, window)), *window]).data).hexdigest()[:24]
-    path = cache_folder("encodings") / encoder.digest / name
+    path = cache_folder("encodings") / f"{encoder.digest}-{encoder.settings.attended or 'all'}" / name
     with suppress(EOFError, OSError, ValueError), path.open("rb") as file:
         return Encoded(*(np.load(file) for _ in Encoded._fields))
     encoded, scratch = encode(window), path.with_suffix(f".{os.getpid()}")

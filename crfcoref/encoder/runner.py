@@ -11,14 +11,15 @@ import onnxruntime
 from threadpoolctl import threadpool_info
 from tokenizers import Tokenizer
 
-from crfcoref.encoder.encoder import GRAPH, TOKENIZER, Encoder, damaged_copy
+from crfcoref.encoder.cache import GRAPH, TOKENIZER, damaged_copy
+from crfcoref.encoder.encoder import Encoder
 from crfcoref.encoder.windows import Encoded, Window, condense
 
 _MOST_PIECES = 8  # of one word, such as a web address
 
 
 class Runner:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, attended: int | None) -> None:
         options = onnxruntime.SessionOptions()
         # As many threads as numpy has, so that OMP_NUM_THREADS and the workers of --jobs hold here too.
         options.intra_op_num_threads = max((pool["num_threads"] for pool in threadpool_info()), default=0)
@@ -29,6 +30,8 @@ class Runner:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
         except Exception as error:  # onnxruntime's errors have no common base
             raise damaged_copy(folder) from error
+        states, *attention = (output.name for output in self._session.get_outputs())
+        self._outputs = [states, *attention[-(attended or len(attention)) :]]
         self._start, self._end = self._tokenizer.encode("", padding=None).ids
         self._bar = self._split("|")
 
@@ -50,15 +53,15 @@ class Runner:
 
     def encode(self, window: Window) -> Encoded:
         pieces = np.concatenate([[self._start], window.pieces, [self._end]])
-        states, *attention = self._session.run(None, {"pieces": pieces})
+        states, *attention = self._session.run(self._outputs, {"pieces": pieces})
         return condense(window, states, attention)
 
 
 def runner_of(encoder: Encoder) -> Runner:
-    return _runner(encoder.folder, os.getpid())
+    return _runner(encoder.folder, encoder.settings.attended, os.getpid())
 
 
 @lru_cache(maxsize=4)
-def _runner(folder: Path, process: int) -> Runner:
+def _runner(folder: Path, attended: int | None, process: int) -> Runner:
     """A session's threads do not survive a fork, so each process has its own."""
-    return Runner(folder)
+    return Runner(folder, attended)

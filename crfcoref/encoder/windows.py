@@ -8,10 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from crfcoref.arrays import Array, Floats, Ints, ranges, starts_of
+from crfcoref.encoder.settings import Settings
 
-WINDOW = 416
-"""The most pieces that the encoder reads at once, with its two marks for start and end."""
-_BEFORE, _AFTER = 128, 32  # the pieces of context around those that a window answers for
 _VECTOR_SCALE = 20  # an average value; the few dimensions that are over six times larger are clipped
 
 
@@ -39,16 +37,16 @@ class Encoded(NamedTuple):
     """uint8, [pair, direction, head]: the square root of that from the token to the partner, and back."""
 
 
-def spans_of_windows(bounds: Ints, first: int, stop: int) -> Iterator[tuple[slice, slice]]:
+def spans_of_windows(bounds: Ints, first: int, stop: int, settings: Settings) -> Iterator[tuple[slice, slice]]:
     """Yield the tokens that each window of a text reads, and those that it answers for.
 
     The text is the tokens `first..stop`, and `bounds` counts the pieces before each token.
     """
     done = first
     while done < stop:
-        start = max(int(bounds.searchsorted(bounds[done] - _BEFORE)), first)
-        end = min(int(bounds.searchsorted(bounds[start] + WINDOW - 2, "right")) - 1, stop)
-        own = stop if end == stop else int(bounds.searchsorted(bounds[end] - _AFTER))
+        start = max(int(bounds.searchsorted(bounds[done] - settings.before)), first)
+        end = min(int(bounds.searchsorted(bounds[start] + settings.window - 2, "right")) - 1, stop)
+        own = stop if end == stop else int(bounds.searchsorted(bounds[end] - settings.after))
         yield slice(start, end), slice(done, own)
         done = own
 

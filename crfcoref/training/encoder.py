@@ -2,29 +2,45 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from crfcoref.crf.templates import Templates
 from crfcoref.encoder.encoder import Encoder
+from crfcoref.encoder.settings import KNOWN
 from crfcoref.errors import InputError
 from crfcoref.model import Model
 from crfcoref.training.corpora import bundled
 
 _INCLUDE = "#include plain"
-_LICENCES = {"FacebookAI/roberta-base": "MIT", "FacebookAI/xlm-roberta-base": "MIT"}
 
 
 def with_encoder(model: Model, name: str) -> Model:
-    """Return the model with the encoder of that name on Hugging Face, or in that folder."""
-    encoder = Encoder.named(name)
-    if model.encoder and model.encoder.digest != encoder.digest:
-        raise InputError(
-            f"the base model's stages read {model.encoder.name}, and cannot read another encoder. "
-            f"Start from a plain model: --base {model.language.code}"
-        )
+    """Return the model with the encoder of that name on Hugging Face, or in that folder.
+
+    ":N" after the name runs its first N layers.
+    """
+    match = re.fullmatch(r"(.+):(\d+)", name)
+    name, layers = (match[1], int(match[2])) if match else (name, None)
+    if model.encoder and layers is None:
+        layers = model.encoder.settings.layers
+    encoder = Encoder.named(name, layers)
+    if model.encoder and model.encoder.digest == encoder.digest:
+        encoder = replace(encoder, settings=model.encoder.settings)
+    return sharing_encoder(model, encoder)
+
+
+def sharing_encoder(model: Model, encoder: Encoder) -> Model:
+    """Return the model with this very encoder, which stages of another model may already read."""
     if model.encoder:
+        if (model.encoder.digest, model.encoder.settings) != (encoder.digest, encoder.settings):
+            raise InputError(
+                f"the base model's stages read {model.encoder.name}, and cannot read another encoder, nor "
+                f"that one with other settings. Start from a plain model: --base {model.language.code}"
+            )
         return replace(model, encoder=encoder)
-    credit = {"name": "encoder", "source": encoder.name, "licence": _LICENCES.get(name, "not known")}
+    licence = KNOWN[encoder.name].licence if encoder.name in KNOWN else "not known"
+    credit = {"name": "encoder", "source": encoder.name, "licence": licence}
     sources = [*model.about.get("sources", []), credit | {"stages": ["encoder"]}]
     return replace(model, encoder=encoder, about=model.about | {"sources": sources})
 

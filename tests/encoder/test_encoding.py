@@ -4,7 +4,8 @@ import pytest
 from crfcoref.arrays import counts_before
 from crfcoref.document import Document
 from crfcoref.encoder.keeping import keeping_encodings
-from crfcoref.encoder.windows import WINDOW, Window, condense, spans_of_windows
+from crfcoref.encoder.settings import Settings
+from crfcoref.encoder.windows import Window, condense, spans_of_windows
 from crfcoref.syntax.pipeline import segment
 from crfcoref.syntax.words import Words
 
@@ -33,15 +34,16 @@ def windows(monkeypatch):
     return seen
 
 
+@pytest.mark.parametrize("settings", [Settings(), Settings.of_new_model(3, 512)])
 @pytest.mark.parametrize("size", [1, 90, 95, 2000])
-def test_windows_answer_for_every_token_once_with_context_on_both_sides(size):
+def test_windows_answer_for_every_token_once_with_context_on_both_sides(size, settings):
     bounds = counts_before(np.random.default_rng(size).integers(1, 9, size + 7))
-    spans = list(spans_of_windows(bounds, 7, size + 7))
+    spans = list(spans_of_windows(bounds, 7, size + 7, settings))
     assert [token for _, own in spans for token in range(own.start, own.stop)] == list(range(7, size + 7))
     for read, own in spans:
-        assert bounds[read.stop] - bounds[read.start] <= WINDOW - 2
-        assert read.start == 7 or bounds[own.start] - bounds[read.start] > 100
-        assert read.stop == size + 7 or bounds[read.stop] - bounds[own.stop] > 20
+        assert bounds[read.stop] - bounds[read.start] <= settings.window - 2
+        assert read.start == 7 or bounds[own.start] - bounds[read.start] > settings.before - 8
+        assert read.stop == size + 7 or bounds[read.stop] - bounds[own.stop] > settings.after - 8
 
 
 def test_attention_is_averaged_over_a_word_and_summed_over_its_partner():

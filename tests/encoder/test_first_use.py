@@ -4,14 +4,16 @@ import os
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
-from crfcoref.encoder.encoder import GRAPH, Encoder
+from crfcoref.encoder.cache import GRAPH
+from crfcoref.encoder.encoder import Encoder
 from crfcoref.errors import InputError, ModelError
-from crfcoref.training.encoder import with_encoder
+from crfcoref.training.encoder import sharing_encoder, with_encoder
 
 runner_of = pytest.importorskip("crfcoref.encoder.runner").runner_of
 
@@ -84,12 +86,32 @@ def test_a_missing_extra_says_how_to_install_it(tiny, monkeypatch):
 
 
 def test_the_users_folder_stands_in_for_the_download(tiny, monkeypatch):
-    card = {"name": "someone/tiny", "digest": Encoder.named(str(tiny)).digest}
+    card = Encoder.named(str(tiny)).card() | {"name": "someone/tiny"}
     monkeypatch.setenv("CRFCOREF_ENCODER", str(tiny))
     assert Encoder.of_card(card).card() == card
     monkeypatch.setenv("CRFCOREF_ENCODER", str(tiny / "absent"))
     with pytest.raises(ModelError, match="no folder"):
         Encoder.of_card(card)
+
+
+def test_a_card_without_settings_keeps_the_first_ones(model, tiny):
+    card = {"name": str(tiny), "digest": model.encoder.digest}
+    stored = replace(model, encoder=Encoder.of_card(card))
+    assert stored.encoder.card() == card | {"window": 416, "before": 128, "after": 32}
+    assert with_encoder(stored, str(tiny)).encoder.settings == stored.encoder.settings
+    with pytest.raises(InputError, match="other settings"):
+        sharing_encoder(stored, model.encoder)
+
+
+def test_a_number_after_the_name_sets_the_layers(tagger, model, tiny):
+    shallow = with_encoder(tagger.model, f"{tiny}:2")
+    assert shallow.encoder.card()["layers"] == 2
+    assert shallow.encoder.digest != model.encoder.digest
+    assert Encoder.of_card(shallow.encoder.card()) == shallow.encoder
+    assert with_encoder(shallow, str(tiny)).encoder == shallow.encoder
+    for layers in (0, 4):
+        with pytest.raises(ModelError, match="Choose 1 to 3"):
+            with_encoder(tagger.model, f"{tiny}:{layers}")
 
 
 def test_other_weights_in_the_same_folder_are_refused(tiny, checkpoint):

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import erf, softmax
 
-from crfcoref.encoder.encoder import GRAPH, Encoder
+from crfcoref.encoder.cache import GRAPH
+from crfcoref.encoder.encoder import Encoder
 
 onnx, onnxruntime = map(pytest.importorskip, ("onnx", "onnxruntime"))
 

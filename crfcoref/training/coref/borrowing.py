@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from crfcoref.errors import InputError
 from crfcoref.model import Model
-from crfcoref.training.encoder import with_encoder
+from crfcoref.training.encoder import sharing_encoder
 from crfcoref.training.stages import stages_of
 
 
@@ -20,7 +20,7 @@ def borrowing(model: Model, lender: Model) -> Model:
     if "candidates" in lent:
         lent["borrowed"] = lent["candidates"]  # the column of that name reads it, once the other is retrained
     if lender.encoder:
-        model = with_encoder(model, lender.encoder.name)
+        model = sharing_encoder(model, lender.encoder)
     sources = [
         entry | {"stages": stages + ["borrowed"] * (owner is lender and "candidates" in stages)}
         for owner in (model, lender)
