@@ -18,7 +18,7 @@ KNOWN = {
     "FacebookAI/xlm-roberta-base": Known("e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", "MIT"),
 }
 
-_WINDOW, _BEFORE, _AFTER = 512, 96, 16
+_WINDOW, _BEFORE, _AFTER = 512, 56, 16
 _MOST_ATTENDED = 9  # each layer's attention takes about 0.4 kB a token
 
 

@@ -37,7 +37,9 @@ class Encoded(NamedTuple):
     """uint8, [pair, direction, head]: the square root of that from the token to the partner, and back."""
 
 
-def spans_of_windows(bounds: Ints, first: int, stop: int, settings: Settings) -> Iterator[tuple[slice, slice]]:
+def spans_of_windows(
+    bounds: Ints, first: int, stop: int, settings: Settings
+) -> Iterator[tuple[slice, slice]]:
     """Yield the tokens that each window of a text reads, and those that it answers for.
 
     The text is the tokens `first..stop`, and `bounds` counts the pieces before each token.
