@@ -27,8 +27,8 @@ from crfcoref.crossdoc.review.desk import Desk
 from crfcoref.document import Chain, Mention
 from crfcoref.formats import read, write
 from crfcoref.scoring.links import score_links
+from crfcoref.training.corpora import corpus_files, read_files
 from crfcoref.training.crossdoc.disguises import with_namesakes
-from crfcoref.training.crossdoc.model import ecb, gum
 from crfcoref.view.tables import table
 
 METHODS = ("exact", "tfidf", "learned")
@@ -70,7 +70,7 @@ def rows(title, tasks, metrics=("bcub", "bcub_linked"), unit="references"):
 
 def accuracy():
     root = corpora_root()
-    news, test, dev = ecb(root, "test"), gum(root, "test"), gum(root, "dev")
+    news, test, dev = (read_files(corpus_files([part])) for part in ("@ecb-test", "@gum-test", "@gum-dev"))
     # The odd lines served for development.
     headlines = list(read(root / "zh/cndbpedia-el/test.txt", "headlines"))
     named = only(news, lambda chain: chain.name and ace_type(chain.type) != "OTHER")

@@ -19,7 +19,7 @@ ROOT_VARIABLE = "CRFCOREF_CORPORA"
 @dataclass(frozen=True, slots=True)
 class PublicCorpus:
     folder: str
-    """Its place under the folder of all corpora."""
+    """Its place under the folder of all corpora. Text without labels is a single file."""
     holds: str
     source: str
     """A git repository."""

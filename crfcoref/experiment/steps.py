@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,18 +11,9 @@ from typing import Any
 from crfcoref.errors import InputError
 from crfcoref.formats.writing import output_file
 from crfcoref.model import Model
+from crfcoref.training.digests import digest, digest_of_files
 
 _PACKAGE = Path(__file__).parents[1]
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
-
-
-def digest_of_files(paths: Iterable[Path]) -> str:
-    """A folder counts with all that is in it."""
-    files = (file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file())
-    return digest(*(hashlib.sha256(file.read_bytes()).digest() for file in files))
 
 
 @cache

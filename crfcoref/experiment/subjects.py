@@ -14,7 +14,6 @@ from crfcoref.crf.templates import Templates
 from crfcoref.crf.tuning import read_settings
 from crfcoref.errors import InputError
 from crfcoref.experiment.plan import Run
-from crfcoref.experiment.steps import digest, digest_of_files
 from crfcoref.formats import ReadOptions
 from crfcoref.model import Model, find_model
 from crfcoref.scoring import Scores, Settings
@@ -23,6 +22,7 @@ from crfcoref.stages import STAGES
 from crfcoref.tagger import Tagger
 from crfcoref.training import checks, sequence, stages
 from crfcoref.training.corpora import Files, corpus_files, read_files
+from crfcoref.training.digests import digest, digest_of_files
 from crfcoref.training.evaluation import evaluate
 from crfcoref.training.folds import load_folds
 from crfcoref.training.train import fit, new_stages, stages_for

@@ -16,11 +16,12 @@ from crfcoref.experiment import edits
 from crfcoref.experiment.gain import Gain, gains
 from crfcoref.experiment.plan import Run
 from crfcoref.experiment.settings import CORPORA, EACH
-from crfcoref.experiment.steps import Steps, digest
+from crfcoref.experiment.steps import Steps
 from crfcoref.experiment.subjects import Corpus, Library, subject_of
 from crfcoref.model import Model
 from crfcoref.scoring import Scores
 from crfcoref.scoring.figures import figures
+from crfcoref.training.digests import digest
 
 
 @dataclass(frozen=True, eq=False)

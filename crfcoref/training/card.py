@@ -57,9 +57,11 @@ def record_scores(model: Model, scores: Mapping[str, Scores], dev: Sequence[Docu
 def origins(documents: Sequence[Document]) -> list[Entry]:
     """Return an entry for each corpus. A card is passed on with its model, so it holds no whole path."""
     folders: dict[tuple[Path | None, bool], list[Path | None]] = {}
+    own_files = {corpus.folder for corpus in read_manifest().values()}
     for document in documents:
         path = document.layout.source.path if isinstance(document.layout, Layout) else None
-        folders.setdefault((path and path.absolute().parent, document.labelling == "model"), []).append(path)
+        home = path and _home(path.absolute(), own_files)
+        folders.setdefault((home, document.labelling == "model"), []).append(path)
     entries: dict[str, Entry] = {}
     for (folder, modelled), files in folders.items():
         entry = _known(folder) if folder else {"name": "documents given in Python", "licence": _UNKNOWN}
@@ -72,9 +74,14 @@ def origins(documents: Sequence[Document]) -> list[Entry]:
     return list(entries.values())
 
 
+def _home(file: Path, public: set[str]) -> Path:
+    """Return a file's folder, unless the file is a public corpus by itself."""
+    return file if f"{file.parent.name}/{file.name}" in public else file.parent
+
+
 def _known(folder: Path) -> Entry:
     if stated := stated_source(folder):
-        return {"licence": _UNKNOWN} | stated
+        return stated | {"licence": stated.get("licence", _UNKNOWN)}
     if folder.resolve() == bundled("corpora/sample").resolve():
         return _SAMPLE
     for name, corpus in read_manifest().items():

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from crfcoref.corpora.manifest import ROOT_VARIABLE, corpora_root, corpus_named, read_manifest
+from crfcoref.corpora.manifest import ROOT_VARIABLE, PublicCorpus, corpora_root, corpus_named, read_manifest
 from crfcoref.crf.labels import code
 from crfcoref.document import Document
 from crfcoref.errors import InputError, suggestion
@@ -24,10 +24,11 @@ PARTS = Path(__file__).parents[1] / "corpora" / "parts.ini"
 
 
 @dataclass(frozen=True)
-class _Fifths(Format):
-    """Reads some fifths of a file's documents. Those whose ids have the same match for `by` stay together."""
+class _Selection(Format):
+    """Reads the documents whose ids start with a match for `kept` or, with `by`, the fifths in `kept`."""
 
     by: str = ""
+    """Documents whose ids have the same match for this stay together."""
     kept: str = ""
 
     def outcomes(self, source: Source) -> Iterator[Document | InputError]:
@@ -36,6 +37,8 @@ class _Fifths(Format):
         )
 
     def _has(self, id: str) -> bool:
+        if not self.by:
+            return bool(re.match(self.kept, id))
         match = re.search(self.by, id)
         return str(code(match[0] if match else id) % 5 + 1) in self.kept
 
@@ -82,33 +85,47 @@ def stated_source(folder: Path) -> dict[str, Any]:
         raise InputError(f'{path}: expected a JSON object with "name", "source" and "licence".') from error
 
 
-def _part_files(name: str) -> Files:
-    folder, parts = bundled("corpora/sample"), ConfigParser(interpolation=None)
+def public_corpus(name: str) -> PublicCorpus | None:
+    """Return the corpus that an "@name" is a part of, unless it is the project's own."""
+    corpus = _part(name[1:]).get("corpus") if name.startswith("@") else None
+    return corpus_named(corpus, read_manifest()) if corpus else None
+
+
+def _part(name: str) -> SectionProxy:
+    parts = ConfigParser(interpolation=None)
     parts.read(PARTS, "utf-8")
     if not parts.has_section(name):
         known = parts.sections()
         raise InputError(
             f'no corpus part named "{name}".{suggestion(name, known)} There are: {", ".join(known)}.'
         )
-    part = parts[name]
-    if "corpus" in part:
-        folder = corpora_root() / corpus_named(part["corpus"], read_manifest()).folder
+    return parts[name]
+
+
+def _part_files(name: str) -> Files:
+    part, corpus = _part(name), public_corpus(f"@{name}")
+    folder = corpora_root() / corpus.folder if corpus else bundled("corpora/sample")
     if not (paths := _paths(part, folder)):
         raise InputError(
             f"@{name}: its files are not in {folder}. "
             f"Set {ROOT_VARIABLE}, or run: crfcoref corpus fetch {part.get('corpus')}"
         )
     files = [file for path in paths for file in sources(path, part.get("format"))]
-    if "by" in part:
+    if "by" in part or "ids" in part:
+        by, kept = part.get("by", ""), part.get("ids") or part["fifths"]
         return [
-            (file, _Fifths(one.name, one.module, one.endings, by=part["by"], kept=part["fifths"]))
-            for file, one in files
+            (file, _Selection(one.name, one.module, one.endings, by=by, kept=kept)) for file, one in files
         ]
     return files
 
 
 def _paths(part: SectionProxy, folder: Path) -> list[Path]:
-    paths = [path for pattern in part["files"].split() for path in sorted(folder.glob(pattern))]
+    def matching(key: str) -> list[Path]:
+        return [path for pattern in part.get(key, "").split() for path in sorted(folder.glob(pattern))]
+
+    if "files" not in part:
+        return [folder] * folder.exists()
+    paths = matching("files") or matching("otherwise")
     if paths and "listed" in part:
         file, heading = part["listed"].split()
         sections = (text.split() for text in re.split("#+", (folder / file).read_text("utf-8-sig")))

@@ -4,7 +4,7 @@ import pytest
 
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions, read, write
-from crfcoref.training.crossdoc.model import ecb
+from crfcoref.training.corpora import corpus_files, read_files
 
 CDC = """<?xml version="1.0"?>
 <CDC ID="zj" ENT_TYPE="GPE">
@@ -85,4 +85,5 @@ def test_a_faulty_file_is_named_with_its_line(tmp_path, format, text, message):
 
 
 def test_the_ecb_test_topics_have_the_published_number_of_mentions(corpora):
-    assert sum(len(chain.mentions) for document in ecb(corpora, "test") for chain in document.chains) == 2055
+    documents = read_files(corpus_files(["@ecb-test"]))
+    assert sum(len(chain.mentions) for document in documents for chain in document.chains) == 2055

@@ -20,6 +20,7 @@ from crfcoref.lexicon import Lexicon
 _LANGUAGE, _GROUP, _PLACE, _PERSON = _NAMED_CLASSES = 10, 14, 15, 18
 """WordNet's numbers for these classes."""
 _TRANSLATIONS = ("omw/por/wn-data-por.tab", "omw/cow/wn-data-cmn.tab")
+FILES = ("wordnet.zip", "omw/por", "omw/cow")
 _PASSAGE = 200
 """The terms in a document of usual length."""
 

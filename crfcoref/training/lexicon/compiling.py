@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def lexicon_model(folder: Path, encoder: Path | None, language: str = "en") -> M
         if encoder:
             raise InputError(f"word clusters are made only for {', '.join(CODES)}. Leave out --encoder.")
         return Model(language_of(language, read_tables(folder)))
-    lists = import_module(f"crfcoref.training.lexicon.{language}")
+    lists = word_lists(language)
     _require(
         *(folder / name for name in lists.FILES), *(encoder / name for name in lists.ENCODER_FILES if encoder)
     )
@@ -37,6 +38,12 @@ def lexicon_model(folder: Path, encoder: Path | None, language: str = "en") -> M
     return Model(
         shipped_language(language), _compiled(lists.entries(folder, encoder)), about={"sources": sources}
     )
+
+
+def word_lists(language: str) -> ModuleType:
+    if language not in CODES:
+        raise InputError(f'there are word lists for {", ".join(CODES)}, but none for "{language}".')
+    return import_module(f"crfcoref.training.lexicon.{language}")
 
 
 def _require(*paths: Path) -> None:
