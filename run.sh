@@ -55,11 +55,12 @@ recipe_models() {
     exec "$PYTHON" -m crfcoref.training.recipe --runs "$RUNS/models" "$@"
 }
 
-recipe_english() { recipe_models en "$@"; }
-recipe_english-accurate() { recipe_models en-accurate "$@"; }
+one_model() { recipe_models "$@" ${CRFCOREF_MODEL:+--output "$CRFCOREF_MODEL"}; }
+recipe_english() { one_model en "$@"; }
+recipe_english-accurate() { one_model en-accurate "$@"; }
 recipe_portuguese() { recipe_models pt pt-accurate "$@"; }
 recipe_chinese() { recipe_models zh zh-accurate "$@"; }
-recipe_linker() { recipe_models crossdoc "$@"; }
+recipe_linker() { one_model crossdoc "$@"; }
 
 recipe_linking() {
     set_up ""

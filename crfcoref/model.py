@@ -1,8 +1,12 @@
-"""A model folder: its card, language tables, lexicon, and each stage's templates and weights."""
+"""A model folder: its card, language tables, lexicon, and each stage's templates and weights.
+
+A card may name a base model, and list the lexicon and weights that are read from there.
+"""
 
 from __future__ import annotations
 
 import json
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,9 +21,9 @@ from crfcoref.languages.language import Language, read_tables
 from crfcoref.lexicon import Lexicon
 from crfcoref.outputs.drafts import swapped, whole
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).parent / "models"
-_CARD = "card.json"
+_CARD, _LEXICON = "card.json", "lexicon.npz"
 
 
 def find_model(name: str | Path) -> Path:
@@ -76,23 +80,29 @@ class Model:
             if sorted(tables) != card.pop("tables"):
                 raise damaged(folder / "language", "a table is missing")
             language = language_of(card.pop("language"), tables)
-            lexicon = Lexicon.load(folder / "lexicon.npz")
-            stages = {stage: load_crf(folder, stage) for stage in card.pop("stages") if stage not in skip}
+            lent = files_of_base(folder, card.pop("base", None))
+            lexicon = Lexicon.load(lent.get(folder / _LEXICON, folder / _LEXICON))
+            stages = {
+                stage: load_crf(folder, stage, lent) for stage in card.pop("stages") if stage not in skip
+            }
             encoder = Encoder.of_card(card.pop("encoder")) if "encoder" in card else None
-        except (InputError, KeyError, TypeError, UnicodeDecodeError) as error:
+        except (AttributeError, InputError, KeyError, TypeError, UnicodeDecodeError) as error:
             raise damaged(folder, f"cannot read {error}") from error
         return cls(language, lexicon, stages, card, encoder)
 
-    def save(self, folder: Path) -> None:
-        """Write the model. One that is already there stays whole until the new one is complete."""
-        with swapped(folder, own_files(folder)) as draft:
-            self._write(draft)
+    def save(self, folder: Path, *, over: Path | None = None) -> None:
+        """Write the model. One that is already there stays whole until the new one is complete.
 
-    def _write(self, folder: Path) -> None:
+        It leaves out what it shares with the model in `over`, which must then stay beside it.
+        """
+        with swapped(folder, own_files(folder)) as draft:
+            self._write(draft, over)
+
+    def _write(self, folder: Path, base: Path | None) -> None:
         (folder / "language").mkdir(parents=True)
         for name, text in self.language.tables.items():
             (folder / "language" / name).write_text(text, "utf-8")
-        self.lexicon.save(folder / "lexicon.npz")
+        self.lexicon.save(folder / _LEXICON)
         for stage, crf in self.stages.items():
             save_crf(crf, folder, stage)
         card = {
@@ -100,10 +110,44 @@ class Model:
             "language": self.language.code,
             "tables": sorted(self.language.tables),
             "stages": sorted(self.stages),
+            **({"base": _leave_to(base, folder)} if base else {}),
             **({"encoder": self.encoder.card()} if self.encoder else {}),
             **self.about,
         }
         (folder / _CARD).write_text(json.dumps(card, indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+def _checksum(file: Path) -> int | None:
+    return zlib.crc32(file.read_bytes()) if file.is_file() else None
+
+
+def _leave_to(base: Path, folder: Path) -> dict[str, Any]:
+    """Remove the arrays that the base has too, and return the card's account of them."""
+    shared = {}
+    for file in sorted(folder.rglob("*.npz")):
+        name = file.relative_to(folder).as_posix()
+        if (base / name).is_file() and (base / name).read_bytes() == file.read_bytes():
+            shared[name] = _checksum(file)
+            file.unlink()
+    return {"name": base.name, "files": shared}
+
+
+def files_of_base(folder: Path, base: dict[str, Any] | None) -> dict[Path, Path]:
+    """Find the files that a model leaves to its base: the one beside it, or else the shipped one."""
+    if not base:
+        return {}
+    name, found = base["name"], {}
+    homes = [home for parent in (folder.resolve().parent, SHIPPED) if (home := whole(parent / name)).is_dir()]
+    for file, checksum in base["files"].items():
+        places = (home / file for home in (folder, *homes))
+        if not (place := next((place for place in places if _checksum(place) == checksum), None)):
+            fault = f"whose {file} has changed" if homes else "which is missing"
+            raise ModelError(
+                f'{folder}: this model builds on the model "{name}", {fault}. Put the "{name}" that it was '
+                "built with beside it, or reinstall or rebuild both."
+            )
+        found[folder / file] = place
+    return found
 
 
 def own_files(folder: Path) -> set[Path]:
@@ -118,7 +162,7 @@ def own_files(folder: Path) -> set[Path]:
         card = read_card(home)
         return {
             Path(_CARD),
-            Path("lexicon.npz"),
+            Path(_LEXICON),
             *(Path("language", table) for table in card["tables"]),
             *(file for stage in card["stages"] for file in stage_files(Path(), stage)),
         }

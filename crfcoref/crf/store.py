@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -67,8 +68,9 @@ def _projection_arrays(crf: Crf) -> dict[str, Any]:
     return crf.projection._replace(inward=crf.projection.inward.astype(np.float16))._asdict()
 
 
-def load_crf(folder: Path, stage: str) -> Crf:
+def load_crf(folder: Path, stage: str, elsewhere: Mapping[Path, Path] | None = None) -> Crf:
     templates_path, path = stage_files(folder, stage)
+    path = (elsewhere or {}).get(path, path)
     try:
         templates = Templates.read(templates_path)
     except TemplateError as error:

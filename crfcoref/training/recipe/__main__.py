@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from crfcoref.errors import CrfcorefError
+from crfcoref.errors import CrfcorefError, InputError
 from crfcoref.model import SHIPPED
+from crfcoref.training.recipe.installing import install
 from crfcoref.training.recipe.runner import FAILED, Runner
 from crfcoref.training.recipe.steps import Recipe
 from crfcoref.training.recipe.store import Store
@@ -32,18 +33,26 @@ def models(
     into: Annotated[
         Path, Option(metavar="DIR", help="Ship the models here, not into the package.")
     ] = SHIPPED,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="Put one model here, to stand alone.")
+    ] = None,
 ) -> None:
     """Build models and the steps that they need. A step whose inputs have not changed is not run again."""
     recipe = Recipe(recipe_file)
     wanted = [*(names or ([] if only and redo else recipe)), *(redo or [])]
     steps = recipe.named(wanted) if only else recipe.leading_to(wanted)
-    runner = Runner(recipe, Store(runs), into, redo or ())
+    if output and [step.kind for step in recipe.named(names or [])] != ["ship"]:
+        raise InputError("--output takes one model. Name it, or use --into.")
+    runner = Runner(recipe, Store(runs), None if output else into, redo or ())
     if plan:
         print(runner.plan(steps))
         return
     runner.run(steps, jobs)
     print(runner.summary(steps))
-    raise typer.Exit(FAILED in runner.outcomes.values())
+    if FAILED in runner.outcomes.values():
+        raise typer.Exit(1)
+    if output:
+        install(runs / wanted[0] / "model", output)
 
 
 def main() -> None:

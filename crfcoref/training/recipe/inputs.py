@@ -65,7 +65,7 @@ def account_of(step: Step) -> dict[str, Any]:
 
 def history(step: Step, recipe: Recipe, store: Store) -> dict[str, Any]:
     """Return the accounts of the steps that led to a model."""
-    earlier = {one.name: _finished(one.name, store).account for one in recipe.leading_to(step.needs)}
+    earlier = {one.name: _finished(one.name, store).account for one in recipe.leading_to(step.words("base"))}
     return earlier | {step.name: account_of(step)}
 
 

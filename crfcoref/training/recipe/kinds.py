@@ -126,6 +126,8 @@ def _ship(job: Job) -> list[str]:
         card.record_scores(model, evaluate(model, dev, [layer], given="tokens"), dev)
     model.about["recipe"] = history(job.step, job.recipe, job.store)
     model.save(job.output / "model")
+    over = job.step.get("over")
+    model.save(job.output / job.step.name, over=job.store.shipped(over) if over else None)
     return list(model.stages)
 
 

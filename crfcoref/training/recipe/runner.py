@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -14,10 +13,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from crfcoref.errors import CrfcorefError
-from crfcoref.model import own_files
-from crfcoref.outputs.drafts import swapped
-from crfcoref.training.digests import digest_of_files
 from crfcoref.training.recipe.inputs import changes, inputs_of
+from crfcoref.training.recipe.installing import install
 from crfcoref.training.recipe.steps import Recipe, Step
 from crfcoref.training.recipe.store import Store
 from crfcoref.view.tables import table
@@ -32,7 +29,7 @@ _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", 
 class Runner:
     recipe: Recipe
     store: Store
-    models: Path
+    models: Path | None
     """The folder that the models are shipped to."""
     redo: Collection[str] = ()
     outcomes: dict[str, str] = field(default_factory=dict)
@@ -99,18 +96,12 @@ class Runner:
             last = path.read_text("utf-8", "replace").strip().rpartition("\n")[2]
             log.error("%s: failed. The last line of %s is: %s", step.name, path, last)
             return
-        if step.kind == "ship":
-            self._install(step)
+        if step.kind == "ship" and self.models:
+            with self.store.locked():
+                install(self.store.shipped(step.name), self.models / step.name)
         if outcome == BUILT:
             log.info("%s: built", step.name)
         order.done(step.name)
-
-    def _install(self, step: Step) -> None:
-        built, place = self.store.folder / step.name / "model", self.models / step.name
-        with self.store.locked():
-            if digest_of_files([built]) != digest_of_files([place]):
-                with swapped(place, own_files(place)) as draft:
-                    shutil.copytree(built, draft, dirs_exist_ok=True)
 
     def summary(self, steps: Sequence[Step]) -> str:
         """A step that is unchanged shows what it cost when it was built."""

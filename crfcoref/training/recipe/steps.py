@@ -104,6 +104,8 @@ class Recipe(dict[str, Step]):
         for name in step.needs:
             if name not in self:
                 raise InputError(f'{place} builds on "{name}", which is no step.{suggestion(name, self)}')
+        if any(self[name].get("kind") != "ship" or self[name].get("over") for name in step.words("over")):
+            raise InputError(f'{place} can only be shipped "over" a model that stands alone.')
 
     def named(self, names: Iterable[str]) -> list[Step]:
         wanted = set(names)

@@ -44,6 +44,10 @@ class Store:
         except (FileNotFoundError, TypeError, ValueError):
             return None
 
+    def shipped(self, step: str) -> Path:
+        """Return a model as it is shipped. The step's "model" is the same, and stands alone."""
+        return self.folder / step / step
+
     def log(self, step: str) -> Path:
         return self.folder / f"{step}.log"
 

@@ -1,0 +1,10 @@
+# One match: does the earlier candidate win (10), the later one (01), or neither (00)?
+Upass1:%x[0,standing]
+Upronoun1:%x[pronoun,sort]/%x[0,relation]
+Ucompare1:%x[0,subject]/%x[pronoun,role]
+Ucompare2:%x[0,parallel]/%x[pronoun,role]
+Ucompare3:%x[0,more_mentioned]/%x[0,relation]
+Ucompare4:%x[0,higher]/%x[0,relation]
+Ucompare5:%x[earlier.candidate,kind]/%x[later.candidate,kind]/%x[0,relation]
+Uparallel1:%x[pronoun,role]/%x[earlier.candidate,role]/%x[later.candidate,role]
+Udistance1:%x[earlier,nearness]/%x[later,nearness]/%x[pronoun,form]
