@@ -12,6 +12,10 @@ class InputError(CrfcorefError):
     """A text, corpus or option cannot be used."""
 
 
+class OutputError(CrfcorefError):
+    """The output cannot be written without harm."""
+
+
 class TemplateError(CrfcorefError):
     """A template file is faulty."""
 

@@ -8,12 +8,14 @@ import os
 import signal
 import sys
 from io import TextIOWrapper
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
 from crfcoref.cli import convert, corpus, discourse, experiment, explain, link, review, score, tag, train
 from crfcoref.errors import CrfcorefError
+from crfcoref.outputs.drafts import naming
 from crfcoref.version import VERSION
 from crfcoref.view.terminal import printable
 
@@ -70,6 +72,23 @@ def _fail(message: str) -> NoReturn:
     sys.exit(1)
 
 
+def _run() -> None:
+    try:
+        app(prog_name="crfcoref")
+    except SystemExit as stop:
+        # Typer turns a closed pipe into status 1, which a script cannot tell from a failure.
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise stop.__context__ from None
+        with naming(Path("<stdout>")):
+            sys.stdout.flush()
+        raise
+
+
+def _drop_output() -> None:
+    """Python would otherwise complain as it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
@@ -79,16 +98,17 @@ def main() -> None:
     # Exiting through Python, and not at once, removes a half-written file.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        app(prog_name="crfcoref")
+        _run()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except BrokenPipeError:
-        # Python would otherwise complain as it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         sys.exit(_PIPE_CLOSED)
     except CrfcorefError as error:
         _fail(str(error))
     except OSError as error:
+        if error.filename == "<stdout>":
+            _drop_output()
         _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
     except MemoryError:
         _fail("out of memory")

@@ -3,6 +3,7 @@
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
 from crfcoref.formats import ReadOptions
 from crfcoref.jobs.streams import STANDARD_OUTPUT, Destination, input_files, read_all
+from crfcoref.outputs.guard import Guard
 
 
 def convert(
@@ -19,4 +20,5 @@ def convert(
     """Write documents and their annotations in another format."""
     destination = Destination(output, to, quiet=quiet)
     options = ReadOptions(encoding, text_field, id_field, raw=raw)
-    destination.write(read_all(input_files(inputs, from_, options, output)))
+    with Guard(output):
+        destination.write(read_all(input_files(inputs, from_, options)))

@@ -14,6 +14,7 @@ from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions
 from crfcoref.jobs.progress import Progress
 from crfcoref.jobs.streams import STANDARD_OUTPUT, Destination, input_files, to_terminal
+from crfcoref.outputs.guard import Guard
 
 
 class Method(str, Enum):
@@ -51,7 +52,7 @@ def link(
 
     Raw text is tagged first. OUT.jsonl gets the documents, OUT.csv a table of entities, OUT.xml CDC XML.
     """
-    from crfcoref.crossdoc.formats.review import read_reviewed, review_of
+    from crfcoref.crossdoc.formats.review import ENDING, read_reviewed, review_of
     from crfcoref.crossdoc.linker import Linker
     from crfcoref.jobs.workers import Workers
 
@@ -65,16 +66,18 @@ def link(
             f"Keep its decisions with --add-to {output}, or choose another path."
         )
     options = ReadOptions(encoding, text_field, id_field, foreign_fields=True, raw=raw)
-    files = input_files(inputs, from_, options, output)
-    if add_to:
-        files = [file for file in files if file[0].path.resolve() != add_to.resolve()]
     linker = Linker(
         model or lang, method=method.value, weights=weights, threshold=threshold, every_mention=every_mention
     )
-    earlier = read_reviewed(add_to, options=ReadOptions(raw=raw)) if add_to else ()
+    updates = bool(continued) and Path(output).suffix != ENDING
     with (
+        Guard(output, [add_to and review_of(add_to)], updates=updates),
         Workers(jobs or os.cpu_count() or 1) if jobs != 1 else nullcontext() as executor,
         Progress(shown=not (quiet or to_terminal(output))) as progress,
     ):
+        files = input_files(inputs, from_, options)
+        if add_to:
+            files = [file for file in files if file[0].path.resolve() != add_to.resolve()]
+        earlier = read_reviewed(add_to, options=ReadOptions(raw=raw)) if add_to else ()
         documents = progress.counted(document for source, format in files for document in format.read(source))
         destination.write(linker.pipe(documents, earlier, executor=executor))

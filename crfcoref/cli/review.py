@@ -15,6 +15,7 @@ from crfcoref.crossdoc.formats.linked import Place
 from crfcoref.crossdoc.formats.review import ENDING, Journal, read_journal, review_of
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions, read
+from crfcoref.outputs.guard import Guard
 from crfcoref.view.tables import table
 from crfcoref.view.terminal import printable
 
@@ -51,7 +52,7 @@ def review(
     options = ReadOptions(encoding, raw=raw)
     journal = _journal(files, save, from_, options)
     reviewers = _verdicts(files, from_, options) if len(files) > 1 else None
-    with ReviewServer(Api(Desk(journal), reviewers), port) as server:
+    with Guard(journal.path, updates=True), ReviewServer(Api(Desk(journal), reviewers), port) as server:
         print(printable(f"Decisions are saved in {journal.path}. Stop with Ctrl+C."), file=sys.stderr)
         print(server.url, flush=True)
         if browser:

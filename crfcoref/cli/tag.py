@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
 from crfcoref.cli.sequence import tag_columns
@@ -18,8 +18,11 @@ from crfcoref.formats.json import lines as jsonl
 from crfcoref.formats.source import Source
 from crfcoref.jobs.runs import run
 from crfcoref.jobs.streams import STANDARD_OUTPUT, VIEW, Destination, input_files, to_terminal
+from crfcoref.outputs.guard import Guard
 from crfcoref.pipeline import Options
 from crfcoref.tagger import Tagger
+
+_SOME_LEFT_OUT = 3
 
 
 class Origin(str, Enum):
@@ -75,7 +78,8 @@ def tag(
     A terminal gets a readable view, and a pipe JSON Lines.
     """
     if model and _is_labeller(model):
-        tag_columns(model, inputs, output, to, encoding)
+        with Guard(output):
+            tag_columns(model, inputs, output, to, encoding)
         return
     if not to and (to_terminal(output) or format_of(Path(output)) is FORMATS["text"]):
         to = VIEW
@@ -83,12 +87,14 @@ def tag(
     if destination.format.output == "corpus":
         raise InputError(f"{destination.format.name} holds links across documents. Use crfcoref link.")
     reading = ReadOptions(encoding, text_field, id_field, foreign_fields=mentions is Origin.predict, raw=raw)
-    files = input_files(inputs, from_, reading, output)
-    options = _options(files, syntax, mentions, cast)
-    tagger = Tagger.load(model or lang, stages=stages, linker=linker)
     with_tokens = tokens and destination.format is FORMATS["jsonl"]
     render = partial(jsonl.render, with_tokens=True) if with_tokens else None
-    run(files, tagger, options, destination, render, jobs=jobs, resume=resume)
+    with _guard(output, cast, linker):
+        files = input_files(inputs, from_, reading)
+        options = _options(files, syntax, mentions, cast)
+        tagger = Tagger.load(model or lang, stages=stages, linker=linker)
+        if not run(files, tagger, options, destination, render, jobs=jobs, resume=resume):
+            raise Exit(_SOME_LEFT_OUT)
 
 
 def resolve(
@@ -117,16 +123,24 @@ def resolve(
     Plain text gives plain text. Other input gives JSON Lines, with each edit.
     """
     reading = ReadOptions(encoding, text_field, id_field, foreign_fields=mentions is Origin.predict)
-    files = input_files(inputs, from_, reading, output)
-    plain = all(format is FORMATS["text"] for _, format in files)
-    destination = Destination(output, to, default="text" if plain else "jsonl", quiet=quiet)
-    if to == VIEW or destination.format.name not in ("text", "jsonl", "csv"):
-        name = to or destination.format.name
-        raise InputError(f"resolve writes text, jsonl or csv. For {name}, use crfcoref tag.")
-    options = _options(files, syntax, mentions, cast)
-    tagger = Tagger.load(model or lang, stages=["coref"], linker=linker)
-    render = _resolved_text if destination.format is FORMATS["text"] else jsonl.render_resolved
-    run(files, tagger, options, destination, partial(render, threshold=threshold), jobs=jobs, resume=resume)
+    with _guard(output, cast, linker):
+        files = input_files(inputs, from_, reading)
+        plain = all(format is FORMATS["text"] for _, format in files)
+        destination = Destination(output, to, default="text" if plain else "jsonl", quiet=quiet)
+        if to == VIEW or destination.format.name not in ("text", "jsonl", "csv"):
+            name = to or destination.format.name
+            raise InputError(f"resolve writes text, jsonl or csv. For {name}, use crfcoref tag.")
+        options = _options(files, syntax, mentions, cast)
+        tagger = Tagger.load(model or lang, stages=["coref"], linker=linker)
+        as_text = destination.format is FORMATS["text"]
+        render = partial(_resolved_text if as_text else jsonl.render_resolved, threshold=threshold)
+        if not run(files, tagger, options, destination, render, jobs=jobs, resume=resume):
+            raise Exit(_SOME_LEFT_OUT)
+
+
+def _guard(output: str, cast: Path | None, linker: str | None) -> Guard:
+    rules = (linker or "").partition(":")[2]
+    return Guard(output, [cast, Path(rules) if rules else None])
 
 
 def _is_labeller(model: str) -> bool:

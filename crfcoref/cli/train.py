@@ -1,7 +1,6 @@
 """`crfcoref train`."""
 
 import logging
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +12,7 @@ from crfcoref.cli.signals import stopping_at_once
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions
+from crfcoref.outputs.guard import check_writable
 from crfcoref.view.tables import table
 from crfcoref.view.terminal import printable
 
@@ -125,9 +125,7 @@ def _check_folders(output: Path, folds: Path | None) -> None:
     ):
         raise InputError(f"{folds}: the folds need a folder of their own, apart from the model's.")
     for folder in filter(None, (output, folds and folds / "0")):
-        home = next(parent for parent in folder.resolve().parents if parent.exists())
-        if not (home.is_dir() and os.access(home, os.W_OK)):
-            raise InputError(f"{folder}: cannot write in {home}.")
+        check_writable(folder.resolve().parent)  # a model is put together beside its folder
 
 
 def _refuse(stage: str, **options: object) -> None:

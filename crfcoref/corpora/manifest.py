@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crfcoref.errors import InputError, suggestion
-from crfcoref.formats.writing import staged
+from crfcoref.outputs.drafts import staged
 
 ROOT_VARIABLE = "CRFCOREF_CORPORA"
 

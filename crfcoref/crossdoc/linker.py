@@ -7,16 +7,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, islice
-from pathlib import Path
-from tempfile import TemporaryFile
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from crfcoref.crf.labels import code
-from crfcoref.crossdoc.formats.linked import with_distinct_ids
+from crfcoref.crossdoc.formats.linked import ace_type, with_distinct_ids
 from crfcoref.document import Document
 from crfcoref.errors import InputError, ModelError, suggestion
 from crfcoref.formats.layout import Layout, locate
 from crfcoref.model import Model
+from crfcoref.outputs.drafts import spool
 from crfcoref.tagger import Tagger
 
 if TYPE_CHECKING:
@@ -79,22 +79,30 @@ class Linker:
         if isinstance(items, str | Document):
             raise InputError("linking takes a list of texts or documents.")
         linking, texts = Linking(self._method), {}
-        with TemporaryFile() as spool:
+        with spool() as waiting:
             for document in with_distinct_ids(earlier):
                 linking.keep(document)
                 texts[document.id] = code(document.text)
-                pickle.dump(document, spool)
+                pickle.dump(document, waiting)
             fresh = _unseen(with_distinct_ids(_documents(items, len(texts))), texts)
             for document in self._annotated(fresh, executor):
-                pickle.dump(linking.add(document), spool)
-            spool.seek(0)
+                pickle.dump(linking.add(document), waiting)
+            waiting.seek(0)
             for entities in linking.entities():
-                yield linking.labelled(pickle.load(spool), entities)
+                yield linking.labelled(pickle.load(waiting), entities)
 
     def _annotated(self, documents: Iterator[Document], executor: Executor | None) -> Iterator[Document]:
         for raw, run in groupby(_marked_raw(documents), lambda item: item[0]):
             alike = (document for _, document in run)
-            yield from self.tagger.pipe(alike, executor=executor) if raw else alike
+            if not raw:
+                yield from alike
+                continue
+            pairs = ((document, document.entities) for document in alike)
+            for tagged, own in self.tagger.pipe(pairs, as_tuples=True, executor=executor):
+                marked = {at for entity in own for at in range(entity.start, entity.end)}
+                found = [e for e in tagged.entities if marked.isdisjoint(range(e.start, e.end))]
+                tagged.entities = sorted(own + found, key=lambda entity: entity.start)
+                yield tagged
 
 
 def _documents(items: Iterable[str | Document], before: int) -> Iterator[Document]:
@@ -108,9 +116,14 @@ def _documents(items: Iterable[str | Document], before: int) -> Iterator[Documen
 
 def _unseen(documents: Iterable[Document], texts: dict[str, int]) -> Iterator[Document]:
     """Leave out those of the earlier result, so that a growing folder can be given whole."""
+    ids: dict[tuple[int, str], list[str]] = {}
+    for id, text in texts.items():
+        ids.setdefault((text, PurePosixPath(id).name), []).append(id)
     for document in documents:
         if document.id not in texts:
-            yield document
+            twins = ids.get((code(document.text), PurePosixPath(document.id).name), ()) if ids else ()
+            if not any(_is_same_file(document, id) for id in twins):
+                yield document
         elif texts[document.id] != code(document.text):
             raise InputError(
                 f'{locate(document)}: the earlier result has another text under the id "{document.id}". '
@@ -118,8 +131,17 @@ def _unseen(documents: Iterable[Document], texts: dict[str, int]) -> Iterator[Do
             )
 
 
+def _is_same_file(document: Document, id: str) -> bool:
+    """Tell whether `id` is the document's own under another path: "a.txt" in a folder is "news/a.txt"."""
+    if not isinstance(document.layout, Layout) or not document.id.startswith(document.layout.source.name):
+        return False
+    source = document.layout.source
+    full = source.path.resolve().as_posix() + document.id.removeprefix(source.name)
+    return full.endswith("/" + "/".join(part for part in id.split("/") if part.strip(".")))
+
+
 def _marked_raw(documents: Iterator[Document]) -> Iterator[tuple[bool, Document]]:
-    """Tell which documents need tagging. One without names does not, if others of its file are annotated."""
+    """Tell which documents need tagging. One that came as tokens, in an annotated file, just has no names."""
     annotated: set[Path] = set()
     while batch := list(islice(documents, _LOOKAHEAD)):
         files = [item.layout.source.path if isinstance(item.layout, Layout) else None for item in batch]
@@ -127,8 +149,11 @@ def _marked_raw(documents: Iterator[Document]) -> Iterator[tuple[bool, Document]
             file for file, item in zip(files, batch, strict=True) if file and _is_annotated(item)
         )
         for file, item in zip(files, batch, strict=True):
-            yield not (_is_annotated(item) or file in annotated), item
+            yield not (_is_annotated(item) or (item.tokens is not None and file in annotated)), item
 
 
 def _is_annotated(document: Document) -> bool:
-    return bool(document.chains or document.entities)
+    """Entities of the user's own, such as hashtags, do not say that the names were sought."""
+    return bool(document.chains) or any(
+        document.tokens is not None or ace_type(entity.type) != "OTHER" for entity in document.entities
+    )

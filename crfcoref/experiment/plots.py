@@ -12,7 +12,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from crfcoref.experiment.rows import Row, figure
-from crfcoref.formats.writing import staged
 from crfcoref.view.wording import shortened
 
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?(e-[0-9]+)? ?%?")
@@ -118,5 +117,4 @@ def of_gains(stages: Mapping[str, Sequence[tuple[str, float]]]) -> Figure:
 @rc_context(_STYLE)
 def save(drawing: Figure, stem: Path) -> None:
     for format in ("png", "svg"):
-        with staged(stem.with_suffix(f".{format}")) as draft:
-            drawing.savefig(draft, format=format, dpi=120, metadata={"Date": None})
+        drawing.savefig(stem.with_suffix(f".{format}"), dpi=120, metadata={"Date": None})

@@ -5,16 +5,18 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from crfcoref.crf.templates import Template
-from crfcoref.experiment import plots
 from crfcoref.experiment.gain import Gain
 from crfcoref.experiment.plan import Plan
 from crfcoref.experiment.rows import Row, figure
 from crfcoref.formats.cells import as_row
 from crfcoref.formats.writing import output_file
+from crfcoref.outputs import guard
+from crfcoref.outputs.drafts import staged
 from crfcoref.scoring import Scores
 from crfcoref.scoring.figures import headline
 
@@ -27,7 +29,11 @@ _USUAL = (
     *("connectives", "sense2", "arg1", "arg2", "relation", "labels", "spans"),
 )
 """The metrics that are shown where the experiment names none."""
-_FILES = ("results.csv", "folds.csv", "gain.csv", "results.png", "results.svg", "gain.png", "gain.svg")
+_RESULTS, _FOLDS, _GAIN = (
+    ("results.csv", "results.png", "results.svg"),
+    ("folds.csv",),
+    ("gain.csv", "gain.png", "gain.svg"),
+)
 
 
 class Ranked(NamedTuple):
@@ -35,17 +41,58 @@ class Ranked(NamedTuple):
     gain: Gain
 
 
+def check_report(folder: Path, *, scored: bool, folded: bool, ranked: bool) -> None:
+    """Refuse, before the work, a folder where the report would replace a file of the user's."""
+    for name in ("results.md", *_RESULTS * scored, *_FOLDS * folded, *_GAIN * ranked):
+        guard.current().check(folder / name)
+    if not _can_plot():
+        log.warning("there will be no plots. For those, install the extra crfcoref[plots].")
+
+
+def _can_plot() -> bool:
+    return find_spec("matplotlib") is not None
+
+
 def write_report(plan: Plan, rows: list[Row], rankings: dict[str, list[Ranked]], folder: Path) -> str:
-    """Return the page's title and tables."""
-    page, pictures = [f"# {_escaped(plan.title)}"], []
-    for name in _FILES:
-        (folder / name).unlink(missing_ok=True)
+    """Return the page's title and tables. What is left of an earlier report is removed."""
+    keeper, metrics = guard.current(), _metrics(plan, rows) if rows else []
+    folder.mkdir(parents=True, exist_ok=True)
+    with staged(folder) as draft:
+        draft.mkdir()
+        page = [f"# {_escaped(plan.title)}", *_write_tables(rows, metrics, rankings, draft)]
+        pictures = _write_plots(plan.title, rows, metrics, rankings, draft) if _can_plot() else []
+        with output_file(draft / "results.md") as file:
+            file.write("\n\n".join([*page, *(f"![{name}]({name}.png)" for name in pictures)]) + "\n")
+        written = {file.name for file in draft.iterdir()}
+        for name in written:
+            if not keeper.admit(draft / name, folder / name):
+                (draft / name).unlink()
+    for name in {*_RESULTS, *_FOLDS, *_GAIN} - written:
+        keeper.remove(folder / name)
+    return "\n\n".join(page) + "\n"
+
+
+def _write_plots(
+    title: str, rows: list[Row], metrics: list[str], rankings: dict[str, list[Ranked]], folder: Path
+) -> list[str]:
+    from crfcoref.experiment import plots
+
+    bars = {stage: [(str(t), g.gain) for t, g in ranked] for stage, ranked in rankings.items()}
     if rows:
-        metrics = _metrics(plan, rows)
+        plots.save(plots.of_results(title, rows, metrics), folder / "results")
+    if bars:
+        plots.save(plots.of_gains(bars), folder / "gain")
+    return ["results"] * bool(rows) + ["gain"] * bool(bars)
+
+
+def _write_tables(
+    rows: list[Row], metrics: list[str], rankings: dict[str, list[Ranked]], folder: Path
+) -> list[str]:
+    """Write the CSV files, and return the same as Markdown."""
+    page = []
+    if rows:
         page += _results_page(rows, metrics)
         _write_csv(folder / "results.csv", _results_csv(rows))
-        plots.save(plots.of_results(plan.title, rows, metrics), folder / "results")
-        pictures.append("results")
     if any(row.result.folds for row in rows):
         _write_csv(folder / "folds.csv", _folds_csv(rows))
     if rankings:
@@ -63,12 +110,7 @@ def write_report(plan: Plan, rows: list[Row], rankings: dict[str, list[Ranked]],
         _write_csv(
             folder / "gain.csv", [["stage", "template", "group", "bits", "ratio", "values"], *lines_of]
         )
-        bars = {stage: [(str(t), g.gain) for t, g in ranked] for stage, ranked in rankings.items()}
-        plots.save(plots.of_gains(bars), folder / "gain")
-        pictures.append("gain")
-    with output_file(folder / "results.md") as file:
-        file.write("\n\n".join([*page, *(f"![{name}]({name}.png)" for name in pictures)]) + "\n")
-    return "\n\n".join(page) + "\n"
+    return page
 
 
 def _metrics(plan: Plan, rows: list[Row]) -> list[str]:

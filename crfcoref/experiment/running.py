@@ -9,11 +9,12 @@ from pathlib import Path
 
 from crfcoref.errors import InputError
 from crfcoref.experiment.plan import Plan, read_plan
-from crfcoref.experiment.report import Ranked, write_report
+from crfcoref.experiment.report import Ranked, check_report, write_report
 from crfcoref.experiment.rows import figure, rows_of
 from crfcoref.experiment.steps import Steps
 from crfcoref.experiment.subjects import Library
 from crfcoref.experiment.trials import Result, Trial, blamed, trials_of
+from crfcoref.outputs.guard import Guard
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +27,11 @@ def run_experiment(file: str | Path, output: str | Path, changes: Sequence[str] 
     output, plan = Path(output), read_plan(Path(file), changes)
     if output.exists() and not output.is_dir():
         raise InputError(f"{output}: this is a file, and a folder is needed.")
+    with Guard(output, [Path(file)]):
+        return _run(plan, file, output)
+
+
+def _run(plan: Plan, file: str | Path, output: Path) -> str:
     library, steps = Library(), Steps(output / "steps")
     log.info("checking %s", file)
     variants = [
@@ -33,11 +39,17 @@ def run_experiment(file: str | Path, output: str | Path, changes: Sequence[str] 
     ]
     trials = [trial for own in variants for trial in own]
     _check_held_out(trials)
+    folded = "cross_validation" in map(_held_out, trials)
+    check_report(output, scored=any(map(_held_out, trials)), folded=folded, ranked=bool(plan.rank))
     rankings = _rankings(plan, trials, file)
     results = [result for own in variants for result in _results(own, trials, output)]
     report = write_report(plan, rows_of(results), rankings, output)
     log.info("%d steps done, %d reused. The results are in %s", steps.done, steps.reused, output)
     return report
+
+
+def _held_out(trial: Trial) -> str | None:
+    return next((key for key in ("dev", "cross_validation", "test") if getattr(trial.setup, key)), None)
 
 
 def _check_held_out(trials: list[Trial]) -> None:
@@ -78,8 +90,7 @@ def _results(variant: list[Trial], every: list[Trial], output: Path) -> Iterator
     tuned: dict[Trial, float] = {}
     for trial in variant:
         setup = trial.setup
-        held_out = next((key for key in ("dev", "cross_validation", "test") if getattr(setup, key)), None)
-        if held_out is None:
+        if (held_out := _held_out(trial)) is None:
             continue
         yield (result := scored(trial, held_out))
         if setup.tune:

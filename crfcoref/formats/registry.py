@@ -13,6 +13,10 @@ from crfcoref.errors import InputError, suggestion
 from crfcoref.formats.source import GZIP, Attempt, Source
 
 
+class CutShortError(InputError):
+    """A fault past which a file cannot be read."""
+
+
 @dataclass(frozen=True, slots=True)
 class Format:
     """A module with some of these functions.
@@ -48,9 +52,9 @@ class Format:
             else:
                 yield from self.function("read")(source)
         except InputError as error:
-            yield error
+            yield CutShortError(str(error))
         except (FileNotFoundError, PermissionError) as error:
-            yield InputError(f"{error.filename}: {error.strerror}")
+            yield CutShortError(f"{error.filename}: {error.strerror}")
 
     def function(self, name: str) -> Callable[..., Any]:
         return getattr(self._module(), name)

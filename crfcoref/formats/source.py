@@ -17,8 +17,10 @@ from typing import IO
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.limits import LONGEST_DOCUMENT, LONGEST_LINE, TOO_LONG
+from crfcoref.outputs import guard
+from crfcoref.outputs.drafts import naming
 
-STANDARD_STREAM = Path("-")
+STANDARD_STREAM = guard.STANDARD_STREAM
 GZIP = ".gz"
 
 Line = tuple[int, str]
@@ -125,6 +127,8 @@ class Source:
 
     def check(self, line: int, text: str) -> None:
         """Refuse text, starting at that line, that holds bytes of another encoding."""
+        if "\0" in text and (encoding := _wide_encoding(text)):
+            raise self.fault(line, f"this looks like {encoding} text. Add --encoding {encoding}.")
         if not text.isascii() and (found := _UNDECODED.search(text)):
             raise self.fault(line + text.count("\n", 0, found.start()), self._other_encoding())
 
@@ -150,7 +154,11 @@ class Source:
     @contextmanager
     def _opened(self) -> Iterator[IO[str]]:
         piped, codec = self.path == STANDARD_STREAM, self.options.codec()
-        with open(sys.stdin.fileno() if piped else self.path, "rb", closefd=not piped) as file:
+        guard.current().read(self.path)
+        with (
+            naming(self.path),
+            open(sys.stdin.fileno() if piped else self.path, "rb", closefd=not piped) as file,
+        ):
             data = gzip.GzipFile(fileobj=file) if self.path.suffix.lower() == GZIP else file
             try:
                 yield TextIOWrapper(data, codec, "surrogateescape", newline="")
@@ -158,3 +166,17 @@ class Source:
                 raise InputError(f"{self}: {self._other_encoding()}") from None
             except (EOFError, gzip.BadGzipFile, zlib.error) as error:
                 raise InputError(f"{self}: the gzip file is damaged or cut short: {error}") from None
+
+
+def _wide_encoding(text: str) -> str | None:
+    """Name the cause of many zero bytes. UTF-16 or UTF-32 may be valid UTF-8, and pass for a text."""
+    even, odd = text[::2].count("\0"), text[1::2].count("\0")
+    if even + odd < max(2, len(text) / 20):
+        return None
+    if text.startswith(("\udcff\udcfe", "\udcfe\udcff")) and text[2:4] != "\0\0":
+        return "utf-16"
+    if min(even, odd) * 4 < max(even, odd):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    if text.count("\0\0\0") * 8 > len(text) and "\0" * 8 not in text:
+        return "utf-32-be" if text[0] == "\0" else "utf-32-le"
+    return None

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import glob
 import gzip
+import hashlib
+import logging
 import os
 import re
-import shutil
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +22,10 @@ from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats.registry import FORMATS, Format, format_named, format_of
 from crfcoref.formats.source import GZIP, STANDARD_STREAM
+from crfcoref.outputs import guard
+from crfcoref.outputs.drafts import naming, staged
+
+log = logging.getLogger(__name__)
 
 Render = Callable[[Document, int], str]
 """Gives a document's share of a file, from the document and its number in that file."""
@@ -28,6 +33,8 @@ Share = tuple[str, dict[str, str]]
 """A document's id, and what is written for it under each ending."""
 
 _GZIP_LEVEL = 4
+_LONGEST_NAME, _LONGEST_PATH = 240, 700
+"""In bytes, with room for an ending and a number."""
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff\\:*?"<>|]')
 
 
@@ -83,27 +90,42 @@ class Writer:
         return self.format.function("join")(contents) if self.format.has("join") else iter(contents)
 
     def _write_folder(self, shares: Iterable[Share]) -> None:
-        path, format = self.path, self.format
+        path, format, keeper = self.path, self.format, guard.current()
         single = format.output == "folder" and format.fits(path) and not path.is_dir()
         folder = path.parent if single else path
         if folder.is_file():
             raise InputError(f"{folder}: this is a file, and a folder is needed")
         with staged(folder) as draft:
             draft.mkdir()
+            repeats: Counter[str] = Counter()
             for number, (id, files) in enumerate(shares):
                 if single and number:
                     raise InputError(
                         f"{path}: a {format.name} file holds one document. Name a folder with -o."
                     )
-                for ending, content in files.items():
-                    file = draft / (path.stem + ending if single else _file_name(id, ending, format))
-                    if file.exists():
-                        raise InputError(
-                            f"two documents would be written to {folder / file.relative_to(draft)}"
-                        )
+                names = [path.stem + e for e in files] if single else self._names(id, files, draft, repeats)
+                for name, (ending, content) in zip(names, files.items(), strict=True):
+                    file, place = draft / name, folder / name
                     file.parent.mkdir(parents=True, exist_ok=True)
                     with _opened(file) as stream:
                         stream.writelines(self._joined([content]))
+                    if single and place == path:
+                        keeper.admit_named(file, place)
+                    elif not keeper.admit(file, place, shared=len(files) > 1 and ending == ".txt"):
+                        file.unlink()
+
+    def _names(self, id: str, endings: Iterable[str], draft: Path, repeats: Counter[str]) -> list[str]:
+        """Return a document's files. It gets a number if another has taken their names."""
+        stem, own = _stem(id, self.format)
+        while True:
+            repeats[stem + own] += 1
+            suffix = f"~{repeats[stem + own]}" if repeats[stem + own] > 1 else ""
+            names = [stem + suffix + (own or ending) for ending in endings]
+            if not any((draft / name).exists() for name in names):
+                break
+        if suffix:
+            log.warning('"%s" is written as %s, as another document has its name', id, names[0])
+        return names
 
 
 def output_format(path: str | Path, name: str | None, default: str = "jsonl") -> Format:
@@ -126,62 +148,18 @@ def is_folder(path: str | Path) -> bool:
 def output_file(path: Path) -> Iterator[IO[str]]:
     """Open a text file that takes the place of `path` only if the block ends without an error."""
     if path == STANDARD_STREAM:
-        yield sys.stdout
-        sys.stdout.flush()
+        with naming(Path("<stdout>")):
+            yield sys.stdout
+            sys.stdout.flush()
     elif path.exists() and not path.is_file():
         # A device or a named pipe cannot be replaced.
-        with _opened(path) as file:
+        with naming(path), _opened(path) as file:
             yield file
     else:
-        with staged(path) as draft, _opened(draft, packed=path.suffix.lower() == GZIP) as file:
-            if path.exists():
-                shutil.copymode(path, draft)
-            yield file
-
-
-@contextmanager
-def staged(path: Path) -> Iterator[Path]:
-    """Yield a hidden path beside `path`. What the block puts there is moved into place at its end."""
-    target = path.resolve()
-    if not target.parent.is_dir():
-        raise InputError(f"{path}: the folder {path.parent} does not exist")
-    draft = hidden_file(path, f"{os.getpid()}.part")
-    try:
-        yield draft
-        if target.is_dir():
-            for file in [file for file in draft.rglob("*") if file.is_file()]:
-                place = target / file.relative_to(draft)
-                place.parent.mkdir(parents=True, exist_ok=True)
-                file.replace(place)
-        else:
-            draft.replace(target)
-    except OSError as error:
-        if error.filename == str(draft):
-            error.filename = str(path)
-        raise
-    finally:
-        _remove(draft)
-
-
-def hidden_file(path: Path, ending: str) -> Path:
-    """Return a place for work in progress on `path`: in it if it is a folder, else beside it."""
-    target = path.resolve()
-    return (target if target.is_dir() else target.parent) / f".{target.name[:100]}.{ending}"
-
-
-def remove_drafts(path: Path) -> None:
-    """Remove what `staged` left in a process that was killed."""
-    stem = hidden_file(path, "")
-    for draft in stem.parent.glob(f"{glob.escape(stem.name)}*.part"):
-        if draft.stem.removeprefix(stem.name).isdecimal():
-            _remove(draft)
-
-
-def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    elif path.exists():
-        path.unlink()
+        with staged(path) as draft:
+            with _opened(draft, packed=path.suffix.lower() == GZIP) as file:
+                yield file
+            guard.current().admit_named(draft, path)
 
 
 @contextmanager
@@ -194,9 +172,18 @@ def _opened(path: Path, *, packed: bool = False) -> Iterator[IO[str]]:
             yield stream
 
 
-def _file_name(id: str, ending: str, format: Format) -> str:
-    """Return a relative path for a document, which stays inside the folder whatever its id."""
+def _stem(id: str, format: Format) -> tuple[str, str]:
+    """Return a relative path that stays inside the folder whatever the id, and an ending that it keeps."""
     parts = [part.lstrip(".") for part in _UNSAFE_IN_NAME.sub("_", id.removesuffix(GZIP)).split("/")]
     name = "/".join(filter(None, parts)) or "document"
     # Rewritten Markdown stays Markdown.
-    return name if format.name == "text" and format.fits(Path(name)) else name.removesuffix(".txt") + ending
+    own = Path(name).suffix if format.name == "text" and format.fits(Path(name)) else ""
+    stem = name.removesuffix(own or ".txt")
+    parts = stem.split("/") if len(stem.encode()) <= _LONGEST_PATH else [stem.replace("/", "_")]
+    return "/".join(map(_shortened, parts)), own
+
+
+def _shortened(name: str) -> str:
+    if len(data := name.encode()) <= _LONGEST_NAME:
+        return name
+    return f"{data[: _LONGEST_NAME - 9].decode(errors='ignore')}~{hashlib.sha256(data).hexdigest()[:8]}"

@@ -18,7 +18,8 @@ from typing import IO
 
 from crfcoref.document import Document
 from crfcoref.errors import InputError
-from crfcoref.formats.writing import Share, hidden_file, remove_drafts
+from crfcoref.formats.writing import Share
+from crfcoref.outputs.drafts import hidden_name, home_of, naming
 
 log = logging.getLogger(__name__)
 
@@ -63,11 +64,9 @@ class Journal:
 @contextmanager
 def journal_of(output: Path, settings: str, *, resume: bool) -> Iterator[Journal]:
     """Open a run's journal. It stays behind if the run stops early, and was long or asked to resume."""
-    path, start = hidden_file(output, "resume"), time.monotonic()
+    path, start = home_of(output) / hidden_name(output.resolve(), "resume"), time.monotonic()
     digest = hashlib.sha256(settings.encode(*_CODEC)).hexdigest()
     header = json.dumps({"format": FORMAT, "settings": digest}).encode() + b"\n"
-    if path.exists():
-        remove_drafts(output)
     if not resume:
         path.unlink(missing_ok=True)
     try:
@@ -77,7 +76,7 @@ def journal_of(output: Path, settings: str, *, resume: bool) -> Iterator[Journal
         raise
     journal, keep = Journal(path.open("r+b")), path.stat().st_size > 0
     try:
-        with journal.file as file:
+        with naming(output), journal.file as file:
             if not keep:
                 file.write(header)
                 file.flush()

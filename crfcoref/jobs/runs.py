@@ -11,11 +11,10 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from typer import Exit
-
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats import Format, locate
+from crfcoref.formats.registry import CutShortError
 from crfcoref.formats.source import Source
 from crfcoref.formats.writing import Render, Share
 from crfcoref.jobs.batches import BATCHES_FOR_EACH_WORKER, Entry, Work, outcomes
@@ -34,8 +33,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Outcome = Share | InputError
 
-SOME_LEFT_OUT = 3
-"""The exit status of a run that wrote its output without some documents."""
 _HOPELESS = 1000
 
 
@@ -48,8 +45,11 @@ def run(
     *,
     jobs: int,
     resume: bool,
-) -> None:
-    """`render` must be a module's function, or a partial one, to reach the workers."""
+) -> bool:
+    """Return whether every document was written.
+
+    `render` must be a module's function, or a partial one, to reach the workers.
+    """
     writer, losses, jobs = destination.writer(render), _Losses(), jobs or os.cpu_count() or 1
     read = (outcome for source, format in files for outcome in format.outcomes(source))
     documents = noting_repeats(losses.survivors(read))
@@ -67,10 +67,10 @@ def run(
         progress = stack.enter_context(Progress(shown=not destination.quiet))
         work = Work(partial(tagger.run, options=options), writer.share)
         results = _results(documents, work, executor, jobs * BATCHES_FOR_EACH_WORKER, journal, progress)
-        destination.write_shares(losses.survivors(results), progress)
-    if losses.count:
-        log.error("%d fault(s) in the input. The other documents were written.", losses.count)
-        raise Exit(SOME_LEFT_OUT)
+        destination.write_shares(losses.written(results), progress)
+    if losses.documents or losses.files:
+        log.error("%s", losses)
+    return not (losses.documents or losses.files)
 
 
 def _is_file_or_folder(output: str) -> bool:
@@ -118,7 +118,17 @@ def _entry(number: int, document: Document, journal: Journal | None) -> Entry:
 
 class _Losses:
     def __init__(self) -> None:
-        self.count = 0
+        self.documents = self.files = self._written = 0
+
+    def __str__(self) -> str:
+        lost = [f"{self.documents:,} document(s)"] * bool(self.documents)
+        lost += [f"{self.files:,} file(s) from the fault on"] * bool(self.files)
+        return f"{self._written:,} document(s) were written. Left out, as said above: {', and '.join(lost)}."
+
+    def written(self, outcomes: Iterable[Outcome]) -> Iterator[Share]:
+        for share in self.survivors(outcomes):
+            self._written += 1
+            yield share
 
     def survivors(self, items: Iterable[T | InputError]) -> Iterator[T]:
         """Report the errors and yield the rest.
@@ -134,8 +144,9 @@ class _Losses:
             else:
                 any_good = True
             while any_good and unreported:
-                self.count += 1
-                log.error("%s", unreported.pop(0))
+                log.error("%s", error := unreported.pop(0))
+                self.files += isinstance(error, CutShortError)
+                self.documents += not isinstance(error, CutShortError)
             if not isinstance(item, InputError):
                 yield item
             elif len(unreported) == _HOPELESS:

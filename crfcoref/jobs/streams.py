@@ -28,26 +28,13 @@ STANDARD_OUTPUT = str(STANDARD_STREAM)
 
 
 def input_files(
-    paths: list[Path] | None, format: str | None, options: ReadOptions, output: str = STANDARD_OUTPUT
+    paths: list[Path] | None, format: str | None, options: ReadOptions
 ) -> list[tuple[Source, Format]]:
     """List every input before any work starts, so that a missing one fails at once."""
     if not paths and sys.stdin.isatty():
         raise InputError("no input. Name files or folders, or pipe text in.")
     options.codec()
-    target = None if output == STANDARD_OUTPUT else Path(output).resolve()
-    files = []
-    for path in paths or [STANDARD_STREAM]:
-        if target and path != STANDARD_STREAM and path.resolve() == target:
-            raise InputError(f"{output}: the output would replace the input. Choose another path.")
-        # An earlier run's output may lie in the input folder.
-        found = sources(path, format, options)
-        inside = target is not None and path.resolve() in target.parents
-        files += [
-            file
-            for file in found
-            if not (inside and target and file[0].path.resolve().is_relative_to(target))
-        ]
-    return files
+    return [file for path in paths or [STANDARD_STREAM] for file in sources(path, format, options)]
 
 
 def read_all(files: Iterable[tuple[Source, Format]]) -> Iterator[Document]:

@@ -10,8 +10,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
-from crfcoref.errors import InputError
+from crfcoref.errors import InputError, OutputError
 
 _LOCK = "lock"
 
@@ -58,13 +59,13 @@ def _hold(descriptor: int) -> None:
 
 
 @contextmanager
-def naming(output: Path) -> Iterator[None]:
-    """Name the output in an error that names no file, as for a full disk, or a hidden one of ours."""
+def naming(path: Path) -> Iterator[None]:
+    """Put `path` in an error that names no file, as for a full disk, or a hidden one of ours."""
     try:
         yield
     except OSError as error:
         if error.strerror and (not error.filename or ".crfcoref-" in str(error.filename)):
-            error.filename = str(output)
+            error.filename = str(path)
         raise
 
 
@@ -84,6 +85,13 @@ def staged(path: Path) -> Iterator[Path]:
             place = target / file.relative_to(draft)
             place.parent.mkdir(parents=True, exist_ok=True)
             _replace(file, place)
+
+
+@contextmanager
+def spool() -> Iterator[IO[bytes]]:
+    """Open a file with no name, which not even a kill can leave behind."""
+    with naming(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as file:
+        yield file
 
 
 def _replace(draft: Path, place: Path) -> None:
@@ -128,7 +136,7 @@ def _carry_over(old: Path, new: Path, own: set[Path]) -> None:
             _carry_over(path, twin, own)
         elif twin.exists():
             if path not in own and path.read_bytes() != twin.read_bytes():
-                raise InputError(f"{path}: this file of yours would be replaced. Move it away.")
+                raise OutputError(f"{path}: this file of yours would be replaced. Move it away.")
             shutil.copymode(path, twin)
         elif path not in own:
             try:

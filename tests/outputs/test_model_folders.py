@@ -2,7 +2,7 @@ import stat
 
 import pytest
 
-from crfcoref.errors import InputError, ModelError
+from crfcoref.errors import ModelError, OutputError
 from crfcoref.model import Model
 from crfcoref.outputs.drafts import scratch
 
@@ -43,7 +43,7 @@ def test_a_folder_with_someone_else_s_card_is_refused(small, tmp_path, card):
 def test_a_new_stage_does_not_replace_the_user_s_file_of_its_name(small, tmp_path):
     small("confidence").save(tmp_path / "m")
     put(tmp_path / "m", {"templates/referents.tpl": "# mine"})
-    with pytest.raises(InputError, match=r"referents\.tpl: this file of yours"):
+    with pytest.raises(OutputError, match=r"referents\.tpl: this file of yours"):
         small("confidence", "referents").save(tmp_path / "m")
     assert (tmp_path / "m/templates/referents.tpl").read_text() == "# mine"
 
