@@ -37,6 +37,7 @@ class Pipeline:
     linker: type[Resolution] | None
     """None leaves coreference out."""
     discourse: bool
+    implicit: bool = False
 
     def run(self, documents: Sequence[Document], options: Options) -> list[Document]:
         """Return new, annotated documents. Either all or none of `documents` have their own tokens."""

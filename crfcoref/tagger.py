@@ -31,7 +31,7 @@ Item = str | Sequence[Sequence[str]] | Document
 Context = TypeVar("Context")
 OnError = Callable[[InputError], object]
 
-GROUPS = ("syntax", "coref", "discourse")
+GROUPS = ("syntax", "coref", "discourse", "implicit")
 
 
 class Origin(NamedTuple):
@@ -49,13 +49,19 @@ class Tagger:
     def __init__(
         self, model: Model, *, stages: Iterable[str] | None = None, linker: str | None = None
     ) -> None:
-        """`stages` are any of GROUPS; by default, all that the model has. Syntax always runs."""
+        """`stages` are any of GROUPS, or "all". By default, those that the model has but "implicit".
+
+        Syntax always runs, and "implicit" brings "discourse" with it.
+        """
         if "sequence" in model.stages:
             raise ModelError("this model is a plain labeller. Load it with crfcoref.sequence.Labeller.")
         self.model, self.stages = model, _groups(model, stages)
         chosen = linkers.linker_named(_linker_name(linker, model.about))
         self.pipeline = Pipeline(
-            model, chosen if "coref" in self.stages else None, "discourse" in self.stages
+            model,
+            chosen if "coref" in self.stages else None,
+            "discourse" in self.stages,
+            "implicit" in self.stages,
         )
         self.origin: Origin | None = None
         self._linker = linker
@@ -152,18 +158,24 @@ def _linker_name(linker: str | None, card: dict[str, Any]) -> str:
 
 
 def _groups(model: Model, stages: Iterable[str] | None) -> tuple[str, ...]:
-    if stages is None:
-        trained = {
-            "coref": "mentions" in model.stages or "linker" in model.about,
-            "discourse": "connective" in model.stages,
-        }
+    trained = {
+        "coref": "mentions" in model.stages or "linker" in model.about,
+        "discourse": "connective" in model.stages,
+        "implicit": "implicit" in model.stages and stages is not None,
+    }
+    groups = tuple(stages.replace(",", " ").split() if isinstance(stages, str) else stages or ())
+    if stages is None or groups == ("all",):
         return tuple(group for group in GROUPS if trained.get(group, True))
-    groups = tuple(stages.replace(",", " ").split() if isinstance(stages, str) else stages)
     for group in groups:
         if group not in GROUPS:
             raise InputError(
                 f'no stage named "{group}".{suggestion(group, GROUPS)} There are: {", ".join(GROUPS)}.'
             )
+    if "implicit" in groups and not trained["implicit"]:
+        raise ModelError(
+            'The model has no "implicit" stage. Train it on a corpus with implicit relations: '
+            "crfcoref train discourse CORPUS --base MODEL -o DIR"
+        )
     return groups
 
 

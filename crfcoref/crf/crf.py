@@ -88,16 +88,19 @@ class Crf:
 
     def best_path(self, table: Table, grammar: Grammar | None = None, allowed: Bools | None = None) -> Labels:
         """Label each sequence as a whole. `allowed` is a mask, [row, label]."""
-        return Labels(self.labels, decoding.viterbi(*self._lattice(table, grammar, allowed), table.lengths))
+        return Labels(self.labels, decoding.viterbi(*self.lattice(table, grammar, allowed), table.lengths))
 
     def marginals(self, table: Table, grammar: Grammar | None = None, allowed: Bools | None = None) -> Floats:
         """Return each label's probability given the whole sequence, [row, label]."""
-        return decoding.marginals(*self._lattice(table, grammar, allowed), table.lengths)
+        return decoding.marginals(*self.lattice(table, grammar, allowed), table.lengths)
 
     def spans(self, table: Table, codec: Codec, allowed: Bools | None = None) -> Spans:
         return codec.decode(self.best_path(table, codec.grammar(self.labels), allowed))
 
-    def _lattice(self, table: Table, grammar: Grammar | None, allowed: Bools | None) -> tuple[Floats, Floats]:
+    def lattice(
+        self, table: Table, grammar: Grammar | None, allowed: Bools | None = None
+    ) -> tuple[Floats, Floats]:
+        """Return the rows' scores and the transitions, with whatever is ruled out made hopeless."""
         scores, transitions = self.scores(table), self.transitions.copy()
         if allowed is not None:
             scores += _penalty(allowed)

@@ -43,10 +43,11 @@ Figures = dict[str, dict[str, float]]
 ORDER = (
     *("mentions", "muc", "bcub", "ceafm", "ceafe", "blanc", "lea", "conll"),
     *("anaphoricity", "antecedent", "referent", "gap", "gap_feminine", "gap_masculine"),
-    *("entities", "quotations", "connectives", "sense1", "sense2", "arg1", "arg2", "both_args", "relation"),
+    *("entities", "quotations", "connectives", "sense1", "sense2", "sense3"),
+    *("arg1", "arg2", "both_args", "relation", "implicit"),
     *("arg1_partial", "arg2_partial", "both_args_partial", "arg1_same", "arg1_previous", "arg1_farther"),
 )
-_ACCURACIES = ("antecedent", "sense1", "sense2")
+_ACCURACIES = ("antecedent", "sense1", "sense2", "sense3")
 _CONFUSIONS = ("anaphoricity", "gap_feminine", "gap_masculine")
 
 

@@ -44,7 +44,8 @@ def evaluate(
         )
         for document in key
     ]
-    tagger = Tagger(model, stages=layers, linker=linker)
+    implicit = ["implicit"] * ("discourse" in layers and "implicit" in model.stages)
+    tagger = Tagger(model, stages=[*layers, *implicit], linker=linker)
     syntax = "given" if given in ("trees", "answers") else "predict"
     tagged, found = list(tagger.pipe(questions, syntax=syntax, mentions=mentions)), {}
     if given == "answers" and "discourse" in layers:

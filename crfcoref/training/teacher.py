@@ -20,7 +20,7 @@ def labelled_by(teacher: Model, documents: Sequence[Document]) -> list[Document]
     """Return those of the documents that have pronouns, model-labelled. Their own labels are not read."""
     log.info("the teacher labels %s documents", f"{len(documents):,}")
     texts = [Document(document.text, document.id, document.tokens) for document in documents]
-    labelled = Tagger(teacher).pipe(texts)
+    labelled = Tagger(teacher, stages="all").pipe(texts)
     return [
         replace(found, layout=_origin(document), labelling="model")
         for document, found in zip(documents, labelled, strict=True)

@@ -91,7 +91,7 @@ def _train(job: Job) -> list[str]:
 
 def _label(job: Job) -> list[str]:
     """Each corpus gets a folder, which says where its text is from and that a model labelled it."""
-    teacher = Tagger(job.model("teacher"))
+    teacher = Tagger(job.model("teacher"), stages="all")
     for corpus, limit in job.step.texts.items():
         documents, name = job.read([corpus]), Path(corpus.lstrip("@")).stem
         origin = card.origins(documents)[0] | {"labelled_by": "model"}
