@@ -25,6 +25,7 @@ _LINE_END = re.compile(r"[\n\r\u2028\u2029\x0c][\s>]*")
 _WORD = re.compile(r"\S{0,40}")
 _FULL_STOP = re.compile("[。！？][”」』）]?")
 _HEADING = re.compile(r"#{1,6} ")
+_DASH = re.compile("[—–―]|--")
 _WIDEST_WRAP = 160
 _NARROWEST_WRAP = 30
 
@@ -87,6 +88,9 @@ class Batch:
                 or _HEADING.match(self.text, start)
                 or _HEADING.match(self.text, following)
                 or (may_turn and label)
+                or (
+                    _DASH.match(self.text, lines[0][0]) and _DASH.match(word) and self.text[end - 1] in ".?!…"
+                )
                 or _FULL_STOP.search(self.text, max(start, end - 2), end)
             )
             if listed or (not word[:1].islower() and (room or width > _WIDEST_WRAP)):
