@@ -110,6 +110,14 @@ def roots_of(parents: Ints) -> Ints:
     raise ValueError("the links have a cycle")
 
 
+def root_of(parents: list[int], node: int) -> int:
+    """Return one node's root in such a forest, and shorten the way there. This is union-find's "find"."""
+    while parents[node] != node:
+        parents[node] = parents[parents[node]]
+        node = parents[node]
+    return node
+
+
 def slices(size: int, step: int) -> Iterator[slice]:
     """Cut `0..size` into slices of at most `step` rows."""
     return (slice(start, min(start + step, size)) for start in range(0, size, step))

@@ -12,12 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crfcoref.arrays import Ints, roots_of
+from crfcoref.arrays import Ints, root_of, roots_of
 from crfcoref.coref.candidates import Candidates, sharing_key
+from crfcoref.coref.cast import GENDERS
 from crfcoref.coref.chains import Chains
 from crfcoref.coref.mentions.table import Mentions
 
-_HABITUAL = 3  # so many uses of "Mr. John Hale" show that a plain "Mr. Hale" is someone else
+_HABITUAL, _CUSTOMARY = 3, 10  # uses of a name
+_MAN = GENDERS.index("masculine")
 _CLEARLY = 0.75
 _STRAY = 15  # a spelling says nothing about a name that is this many times as common
 
@@ -46,6 +48,7 @@ class _Name(NamedTuple):
 
     mention: int
     """The first that has it."""
+    document: int
     uses: int
     title: int
     gender: int
@@ -63,17 +66,10 @@ def link_phrases(mentions: Mentions, links: Candidates) -> Chains:
         if root in identities:
             identities[root] = identities[root]._replace(words=identities[root].words | identity.words)
     parents = roots.tolist()
-
-    def root_of(mention: int) -> int:
-        while parents[mention] != mention:
-            parents[mention] = parents[parents[mention]]
-            mention = parents[mention]
-        return mention
-
     for anaphor, antecedent in chain(
         short_forms, zip(links.anaphors.tolist(), links.antecedents.tolist(), strict=True)
     ):
-        first, second = sorted((root_of(anaphor), root_of(antecedent)))
+        first, second = sorted((root_of(parents, anaphor), root_of(parents, antecedent)))
         if first != second:
             ours, theirs = identities.get(first), identities.get(second)
             if both := ours.joined(theirs) if ours and theirs else ours or theirs:
@@ -97,52 +93,53 @@ def _identities(mentions: Mentions) -> tuple[dict[int, Identity], Ints, list[tup
     shared = np.zeros(mentions.size, bool)
     meaning: dict[int, Identity] = {}
     families = list(_families(mentions, person[firsts], uses))
+    spellings = [name for family in families for name in family]
+    familiar = {(n.document, *n.words) for n in spellings if not n.title and n.uses >= _HABITUAL}
     for family in families:
         for name in family:
             peers = [other for other in family if other.uses * _STRAY >= name.uses]
             shared[name.mention] = _is_shared(name, peers)
-            meaning[name.mention] = _identity(name, peers, mentions)
+            meaning[name.mention] = _identity(name, peers, _has_junior(name, family, familiar), mentions)
+    links = list(_short_forms(spellings, meaning))
+    shared[[short for short, _ in links]] = False
     first_use = person[firsts][spelling]
     identities.update(zip(person.tolist(), map(meaning.__getitem__, first_use.tolist()), strict=True))
     keys = np.zeros(mentions.size, np.int64)
     keys[person] = names.whole[person] * ~shared[first_use]
     keys = np.where(mentions.is_label, (mentions.voices.speaker[mentions.heads] + 1) << 32, keys)
     keys = np.where(names.character >= 0, (names.character + 1) << 48, keys)
-    links = _short_forms([name for family in families for name in family], mentions)
-    return identities, keys, [*links, *(link for family in families for link in _bare_surnames(family))]
+    return identities, keys, links
 
 
-def _bare_surnames(family: list[_Name]) -> Iterator[tuple[int, int]]:
-    """Pair a much used "Stubb" with "Mr. Stubb", if the text has nobody else of that name."""
-    usual = [name for name in family if name.uses >= _HABITUAL]
-    if len(usual) == 2 and all(len(name.words) == 1 for name in usual):
-        yield usual[0].mention, usual[1].mention
+def _short_forms(names: list[_Name], meaning: dict[int, Identity]) -> Iterator[tuple[int, int]]:
+    """Pair each much used "Emma", "Stubb" or "Miss Hale" with the fuller names that it is clearly short for.
 
-
-def _short_forms(names: list[_Name], mentions: Mentions) -> Iterator[tuple[int, int]]:
-    """Pair each much used "Emma" or "Miss Woodhouse" with the full name that it is clearly short for.
-
-    In a long text the two may never come near enough to be each other's candidates.
+    In a long text they may never come near enough to be each other's candidates.
     """
     holders = defaultdict(list)
+    for name in sorted(names, key=lambda name: -name.uses):
+        if name.title or len(name.words) > 1:
+            for word in {name.words[0], name.words[-1]}:
+                holders[name.document, word].append(name)
     for name in names:
-        if len(name.words) > 1:
-            for word in (name.words[0], name.words[-1]):
-                holders[mentions.document[name.mention], word].append(name)
-    for name in names:
-        if len(name.words) == 1 and name.uses >= _HABITUAL:
-            uses: Counter[tuple[int, ...]] = Counter()
-            fitting = [
-                other
-                for other in holders.get((mentions.document[name.mention], name.words[0]), ())
-                if other.words[-1 if name.title else 0] == name.words[0]
-                and (other.gender == name.gender or not name.title)
-            ]
-            for other in fitting:
-                uses[other.words] += other.uses
-            for words, count in uses.most_common(1):
-                if count >= _CLEARLY * uses.total():
-                    yield from ((name.mention, other.mention) for other in fitting if other.words == words)
+        if len(name.words) > 1 or name.uses < _HABITUAL:
+            continue
+        fuller = [other for other in holders[name.document, name.words[0]] if _shortens(name, other)]
+        if name.uses >= _CUSTOMARY and any(other.gender == _MAN for other in fuller):
+            # Where women go by "Mrs." and "Miss", the bare surname is the man's.
+            fuller = [other for other in fuller if other.gender == (name.gender or _MAN) or not other.title]
+        usual = [other for other in fuller if meaning[fuller[0].mention].joined(meaning[other.mention])]
+        if sum(other.uses for other in usual) >= _CLEARLY * sum(other.uses for other in fuller):
+            # A stray "Aunt Emma" would give her a title that keeps "Miss Woodhouse" out.
+            taken = [other for other in usual if other.words == usual[0].words or other.uses >= _HABITUAL]
+            yield from ((name.mention, other.mention) for other in taken)
+
+
+def _shortens(short: _Name, full: _Name) -> bool:
+    if not short.title:
+        return True
+    by_surname = full.words[-1] == short.words[0] and full.gender == short.gender
+    return len(full.words) > 1 and (by_surname or full.title == short.title)
 
 
 def _families(mentions: Mentions, rows: Ints, uses: Ints) -> Iterator[list[_Name]]:
@@ -154,7 +151,7 @@ def _families(mentions: Mentions, rows: Ints, uses: Ints) -> Iterator[list[_Name
         rows.tolist(), uses.tolist(), np.stack(columns, 1)[rows].tolist(), strict=True
     ):
         words = tuple(lower[first : last + 1].tolist())
-        families[document, words[-1]].append(_Name(row, count, title, gender, words))
+        families[document, words[-1]].append(_Name(row, document, count, title, gender, words))
     # No real family has more spellings, and comparing them all would take quadratic time.
     return (family[at : at + 100] for family in families.values() for at in range(0, len(family), 100))
 
@@ -167,17 +164,30 @@ def _is_shared(name: _Name, family: list[_Name]) -> bool:
     return len(titles) > 1 or len({other.words[0] for other in family if len(other.words) > 1}) > 1
 
 
-def _identity(name: _Name, family: list[_Name], mentions: Mentions) -> Identity:
+def _has_junior(name: _Name, family: list[_Name], familiar: set[tuple[int, ...]]) -> bool:
+    """Whether a text that has "Mr. Hale" also makes a habit of "Mr. John Hale" and of a `familiar` "John"."""
+    return any(
+        other.title == name.title and other.uses >= _HABITUAL and (name.document, other.words[0]) in familiar
+        for other in family
+        if len(other.words) > 1
+    )
+
+
+def _identity(name: _Name, family: list[_Name], has_junior: bool, mentions: Mentions) -> Identity:
     words = set(name.words)
     titles = Counter({other.title: other.gender for other in family if other.title}.values())
     if name.title and len(name.words) == 1:
         fuller = [other for other in family if len(other.words) > 1 and other.gender in (0, name.gender)]
         if (
             len({other.words[0] for other in fuller}) > 1
-            or any(other.title == name.title and other.uses >= _HABITUAL for other in fuller)
+            or has_junior
             or (titles[name.gender] > 1 and not any(other.title == name.title for other in fuller))
         ):
             words.add(name.title)  # it stands for the given name that the text leaves open
     # Beside a Mr. and a Mrs., the usual gender of a given name is worth trusting.
-    gender = name.gender if len(titles) > 1 else int(mentions.stated_gender[name.mention])
+    gender = (
+        name.gender
+        if len(titles) > 1
+        else int(mentions.stated_gender[name.mention] or mentions.names.shown_gender[name.mention])
+    )
     return Identity(int(mentions.names.character[name.mention]) + 1, gender, name.title, frozenset(words))

@@ -49,3 +49,22 @@ def test_a_cast_file_that_gives_one_name_to_two_people_is_refused(tmp_path):
     path.write_text('[{"name": "Ann"}, {"name": "Anne", "aliases": ["Ann"]}]')
     with pytest.raises(InputError, match=r'cast\.json: "Ann" names both'):
         read_cast(path)
+
+
+@pytest.mark.parametrize("letters", ["OBE", "FRSE", "KC MP"])
+def test_letters_after_a_name_do_not_hide_the_surname(chains, letters):
+    text = f"Helena Ruth Marwick {letters} is a botanist. Marwick studied in Leeds."
+    assert [chain[-1] for chain in chains(text)] == ["Marwick"]
+
+
+def test_a_much_used_bare_surname_is_the_man_and_not_his_wife(english):
+    text = "Mrs. Tarn poured the tea. Tarn read. Mr. Tarn sighed. " * 12
+    assert [{m.text for m in chain.mentions} for chain in english(text).chains if chain.type == "person"] == [
+        {"Mrs. Tarn"},
+        {"Tarn", "Mr. Tarn"},
+    ]
+
+
+def test_a_name_that_people_are_at_is_a_place(english):
+    text = "Clara dined at Linwood. Linwood was quiet. Nobody slept at Linwood. " * 4
+    assert [chain.type for chain in english(text).chains if chain.name == "Linwood"] == ["place"]

@@ -6,13 +6,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crfcoref.arrays import Array, Bools, Ints, counts_before, is_among, last_marked, next_marked, pick
+from crfcoref.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    counts_before,
+    is_among,
+    last_marked,
+    next_marked,
+    pick,
+    rolled,
+)
 from crfcoref.coref.cast import GENDERS, Character, index_cast, name_key
 from crfcoref.coref.mentions.phrases import Phrases
 from crfcoref.crf.labels import Labels, code
 from crfcoref.crf.table import lazy
 
 _LONGEST_NAME = 12
+_MANY_USES = 6
 
 
 class Names:
@@ -35,7 +47,16 @@ class Names:
         suffix = (
             self.tokens.word_class.among("name_suffix", "company_suffix") | self.phrases.is_postposed_title
         )
-        return np.maximum(pick(last_marked(~suffix), self.end, -1), self.first)
+        return np.maximum(pick(last_marked(~suffix), self._own_end, -1), self.first)
+
+    @lazy
+    def _own_end(self) -> Ints:
+        """The last token before the letters of degrees and honours, as in "Ada Quine FRS"."""
+        tokens = self.tokens
+        letters = tokens.casing.among("upper") & ~tokens.word_class.among("name_suffix", "company_suffix")
+        end = pick(last_marked(~letters), self.end, -1)
+        person = pick((tokens.name_gender > 0) | tokens.entity_type.among("person"), self.first)
+        return np.where((end > self.first) & (person | (self.first > self.start)), end, self.end)
 
     @lazy
     def title(self) -> Ints:
@@ -73,7 +94,7 @@ class Names:
     def bare(self) -> Ints:
         """A code for the name without its titles."""
         sums = counts_before(self.tokens.lower)
-        return (sums[self.end + 1] - sums[self.first]) * self.present
+        return (sums[self._own_end + 1] - sums[self.first]) * self.present
 
     @lazy
     def whole(self) -> Ints:
@@ -137,7 +158,34 @@ class Names:
         scope = pick(self.tokens.document, self.heads)
         long = (self.first < self.last) | (self.title >= 0)
         surname = (self.first == self.last) & is_among(self.last_word + scope, (self.last_word + scope)[long])
-        return np.where(surname, 0, pick(self.tokens.name_gender, self.first) % 3)
+        listed = np.where(surname, 0, pick(self.tokens.name_gender, self.first) % 3)
+        return np.where(self.shown_gender > 0, self.shown_gender, listed)
+
+    @lazy
+    def shown_gender(self) -> Ints:
+        """An index into GENDERS, for a much used name, by the likes of "Tibby shut his book"."""
+        if not self._is_common.any():
+            return np.zeros(len(self.heads), np.int64)
+        tokens, phrases = self.tokens, self.phrases
+        genders = phrases.pronoun_field("gender")
+        gender = genders.among("masculine") + 2 * genders.among("feminine")
+        following = tokens.following((gender > 0) | phrases.is_proper)[self.end]
+        own = phrases.pronoun_field("form").among("reflexive") | tokens.deprel.among("nmod:poss")
+        own &= ~pick(tokens.relation.among("nsubj"), tokens.heads)  # "Ann saw that his hat was wet"
+        owned = pick(gender * own, following)
+        votes = owned * (tokens.relation.among("nsubj")[self.heads] & self._is_common)
+        groups = self._groups(self.whole)
+        men, women = (np.bincount(groups, votes == at)[groups] for at in (1, 2))
+        return (men > 2 * women + 2) + 2 * (women > 2 * men + 2)
+
+    @lazy
+    def _bare_groups(self) -> Ints:
+        return self._groups(self.bare)
+
+    @lazy
+    def _is_common(self) -> Bools:
+        """Whether the text uses the name so often that its uses tell more than a lexicon does."""
+        return self.present & (np.bincount(self._bare_groups)[self._bare_groups] >= _MANY_USES)
 
     @lazy
     def entity_type(self) -> Labels:
@@ -148,13 +196,38 @@ class Names:
         votes = np.array([distinct.index(name) for name in names])[
             pick(types.ids, self.heads, len(types.names) - 1)
         ]
+        votes = np.where(self._title_gender > 0, distinct.index("person"), votes)
         weights = np.where(votes == distinct.index("-"), 0.1, 1.0)
-        groups = self._groups(self.bare)
+        groups = self._bare_groups
         tally = np.bincount(groups * len(distinct) + votes, weights, len(groups) * len(distinct)).reshape(
             -1, len(distinct)
         )
+        found = tally.argmax(1)[groups]
+        if self._is_common.any():
+            for name, marks in self._types_by_use(Labels(tuple(distinct), found)).items():
+                found = np.where(marks, distinct.index(name), found) if name in distinct else found
         person = (self.character >= 0) | (self._title_gender > 0)
-        return Labels(tuple(distinct), np.where(person, distinct.index("person"), tally.argmax(1)[groups]))
+        return Labels(tuple(distinct), np.where(person, distinct.index("person"), found))
+
+    def _types_by_use(self, types: Labels) -> dict[str, Bools]:
+        """Mark much used names as what they clearly are: one is "at" a house, and only people speak."""
+        tokens, groups = self.tokens, self._bare_groups
+
+        def share(marks: Bools) -> Floats:
+            return (np.bincount(groups, marks) / np.bincount(groups))[groups] * self._is_common
+
+        determined = self.phrases.determiner[self.heads] == self.start - 1
+        before = self.start - 1 - determined
+        # An organization says things too, but seldom after the verb.
+        inverted = tokens.word_class.among("speech") & rolled(tokens.category.among("PUNCT"), 1)
+        owns = rolled(tokens.word_class.among("genitive"), -1)[self.end]
+        located = share(tokens.word_class.among("locative")[before] & ~owns)
+        plural = tokens.tag.renamed(map(tokens.language.number, tokens.tag.names)).among("plural")
+        return {
+            "organization": types.among("person") & (share(plural[self.last] & determined) > 0.3),
+            "place": types.among("person", "-") & (located > 0.2),
+            "person": (share(inverted[before]) > 0.1) | ((self.shown_gender > 0) & (located < 0.1)),
+        }
 
     def _groups(self, keys: Ints) -> Array:
         return np.unique(keys + pick(self.tokens.document, self.heads), return_inverse=True)[1]

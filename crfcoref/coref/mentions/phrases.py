@@ -84,6 +84,9 @@ class Phrases:
     def is_proper(self) -> Bools:
         tokens = self.tokens
         proper = tokens.category.among("PROPN") & ~tokens.word_class.among("endearment")
+        # The tagger carries a name on into the word after it: "Mr. Hale marry".
+        trailing = tokens.casing.among("lower") & rolled(proper & tokens.casing.among("capital"), 1)
+        proper &= ~trailing | rolled(proper | tokens.casing.among("capital"), -1)
         if self._names:
             # The tagger takes "Sparrow smiled" to be about a bird.
             proper |= (
