@@ -16,7 +16,7 @@ FORBIDDEN = -1e4
 _FEW_LABELS, _FEW_SEQUENCES = 24, 16
 
 
-def _by_position(lengths: Ints) -> tuple[Ints, list[slice]]:
+def by_position(lengths: Ints) -> tuple[Ints, list[slice]]:
     """Order the rows by position in their sequence, longest sequence first.
 
     Return that order, and each position's slice of it. The sequences that go on to the
@@ -29,22 +29,22 @@ def _by_position(lengths: Ints) -> tuple[Ints, list[slice]]:
     return starts_of(lengths)[longest_first][rank] + position, steps
 
 
-def _continuing(step: slice, following: slice) -> slice:
+def continuing(step: slice, following: slice) -> slice:
     return slice(step.start, step.start + following.stop - following.start)
 
 
 def viterbi(scores: Floats, transitions: Floats, lengths: Ints) -> Ints:
     """Return each row's label on the best path through its sequence."""
-    order, steps = _by_position(lengths)
+    order, steps = by_position(lengths)
     few = len(transitions) <= _FEW_LABELS or len(lengths) <= _FEW_SEQUENCES
     # [label, row]. numpy reduces a first axis fastest, but pruning works row by row.
     best = np.asarray(scores[order].T, order="C" if few else "F")
     advance = partial(_from_all, transitions) if few else _pruning(transitions)
     for step, following in pairwise(steps):
-        best[:, following] += advance(best[:, _continuing(step, following)])
+        best[:, following] += advance(best[:, continuing(step, following)])
     path = best.argmax(0)
     for following, step in pairwise(reversed(steps)):
-        rows = _continuing(step, following)
+        rows = continuing(step, following)
         path[rows] = (best[:, rows] + transitions[:, path[following]]).argmax(0)
     labels = np.empty_like(path)
     labels[order] = path
@@ -78,16 +78,16 @@ def marginals(scores: Floats, transitions: Floats, lengths: Ints, taken: Floats 
 
     Each transition's expected count is added to `taken`.
     """
-    order, steps = _by_position(lengths)
+    order, steps = by_position(lengths)
     potentials, moves = _exponentials(scores[order]), np.exp(transitions)
     forward, backward = potentials.copy(), np.ones_like(potentials)
     for step, following in pairwise(steps):
-        forward[following] *= _normalised(forward[_continuing(step, following)] @ moves)
+        forward[following] *= _normalised(forward[continuing(step, following)] @ moves)
     for following, step in pairwise(reversed(steps)):
         ahead = backward[following] * potentials[following]
-        backward[_continuing(step, following)] = _normalised(ahead @ moves.T)
+        backward[continuing(step, following)] = _normalised(ahead @ moves.T)
         if taken is not None:
-            before = forward[_continuing(step, following)]
+            before = forward[continuing(step, following)]
             taken += moves * ((before / (before @ moves * ahead).sum(1, keepdims=True)).T @ ahead)
     forward *= backward
     potentials[order] = _normalised(forward)
