@@ -58,10 +58,10 @@ def test_letters_after_a_name_do_not_hide_the_surname(chains, letters):
 
 
 def test_a_much_used_bare_surname_is_the_man_and_not_his_wife(english):
-    text = "Mrs. Tarn poured the tea. Tarn read. Mr. Tarn sighed. " * 12
+    text = "Mrs. Varley poured the tea. Varley read. Mr. Varley sighed. " * 12
     assert [{m.text for m in chain.mentions} for chain in english(text).chains if chain.type == "person"] == [
-        {"Mrs. Tarn"},
-        {"Tarn", "Mr. Tarn"},
+        {"Mrs. Varley"},
+        {"Varley", "Mr. Varley"},
     ]
 
 

@@ -45,14 +45,21 @@ class Gold:
 
     def speakers(self) -> Ints:
         """Return the entity that says each quotation: as it is labelled, or else that of its "I"."""
-        mentions, documents = self.mentions, self.documents
-        found = np.full(len(mentions.voices.quotations) + 1, -1)
+        mentions, labelled = self.mentions, self.in_role("chain")
+        found = np.full(len(labelled) + 1, -1)
         found[mentions.quotation[mentions.is_speaking]] = self.entity[mentions.is_speaking]
-        quotations = [[q for q in document.quotations if q.chain is not None] for document in documents]
-        starts, stops = mentions.tokens.segments.rows_of(quotations)
+        return np.where(labelled >= 0, labelled, found[:-1])
+
+    def in_role(self, field: str) -> Ints:
+        """Return the entity that each quotation has as its "chain" or its "addressee", or -1."""
+        voices, documents = self.mentions.voices, self.documents
+        quotations = [[q for q in d.quotations if getattr(q, field) is not None] for d in documents]
+        starts, stops = voices.tokens.segments.rows_of(quotations)
         shifts = np.cumsum([0] + [len(document.chains) for document in documents])
-        entities = [shift + q.chain for shift, part in zip(shifts, quotations, strict=False) for q in part]
-        found[mentions.voices.quotation[(starts + stops - 1) // 2]] = entities
+        found = np.full(len(voices.quotations) + 1, -1)
+        found[voices.quotation[(starts + stops - 1) // 2]] = [
+            shift + getattr(q, field) for shift, part in zip(shifts, quotations, strict=False) for q in part
+        ]
         return found[:-1]
 
 
