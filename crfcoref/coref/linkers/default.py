@@ -73,12 +73,16 @@ class Resolution:
         return Pairs(self.mentions, phrase_candidates(self.mentions))
 
     @lazy
+    def phrase_ranking(self) -> Ranking:
+        return Ranking.of(self.phrase_pairs(), self.model["phrases"])
+
+    @lazy
     def phrase_chains(self) -> Chains:
         if "rules_link_phrases" in self.model.language.traits:
             from crfcoref.coref.linkers.phrase_sieve import sieved_phrases  # it builds on this class
 
             return sieved_phrases(self)
-        ranking = Ranking.of(self.phrase_pairs(), self.model["phrases"])
+        ranking = self.phrase_ranking
         best = ranking.best(threshold_of(self.model["phrases"].templates.text, PHRASE_THRESHOLD))
         surest_first = best[np.argsort(-ranking.probabilities[best], kind="stable")]
         return link_phrases(self.mentions, ranking.candidates[surest_first])
