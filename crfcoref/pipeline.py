@@ -10,7 +10,7 @@ from crfcoref.coref.cast import Character
 from crfcoref.coref.linkers.default import Resolution
 from crfcoref.coref.speech.voices import Voices
 from crfcoref.discourse.pipeline import find_relations
-from crfcoref.document import Document
+from crfcoref.document import Document, Quotation
 from crfcoref.errors import InputError
 from crfcoref.model import Model
 from crfcoref.stages import STAGES
@@ -52,6 +52,8 @@ class Pipeline:
                 work.possible = work.possible.select((~foreign.marks[work.possible.heads]).nonzero()[0])
             if work.mentions.size:
                 Annotation(work).add_to(results)
+            else:
+                _add_bare_quotations(work.voices, results)
         if self.discourse and parsed.size:
             trees = [document.tokens.trees if document.tokens else None for document in documents]
             for result, relations in zip(results, find_relations(parsed, self.model, trees), strict=True):
@@ -77,3 +79,14 @@ class Pipeline:
                 [[m for chain in d.chains for m in chain.mentions] for d in documents]
             )
         return (self.linker or Resolution)(Voices(parsed, speakers), self.model, options.cast, given)
+
+
+def _add_bare_quotations(voices: Voices, documents: Sequence[Document]) -> None:
+    """Where nobody is mentioned, there may still be speech."""
+    spans, segments = voices.quotations, voices.tokens.segments
+    for first, stop in zip(spans.starts, spans.stops, strict=True):
+        at = voices.tokens.document[first]
+        start, end = (
+            int(x - segments.batch.offsets[at]) for x in (segments.starts[first], segments.ends[stop - 1])
+        )
+        documents[at].quotations.append(Quotation(start, end, documents[at].text[start:end]))

@@ -59,12 +59,16 @@ class Crf:
             scores[chunk] = self.total(self.index.find(keys))
         if features.real:
             keys, values = features.reals(table)
-            scores += values @ self.weights[self.index.find(keys)]
+            # In single precision, a product's rounding would depend on the number of rows.
+            scores += values @ self.weights[self.index.find(keys)].astype(np.float64)
         return scores
 
     def total(self, places: Ints) -> Floats:
         """Sum the weights at the index's places, [template, row], to scores, [row, label]."""
-        return np.add.reduce(self._padded.take(places, axis=0, mode="clip"))[:, : len(self.labels)]
+        weights = self._padded.take(places, axis=0, mode="clip")
+        if weights.size == len(weights) > 0:
+            return weights.cumsum(0)[-1]  # numpy would sum a lone score in pairs, which rounds differently
+        return np.add.reduce(weights)[:, : len(self.labels)]
 
     def classify(self, table: Table) -> Labels:
         """Label each row on its own."""

@@ -96,7 +96,10 @@ def marginals(scores: Floats, transitions: Floats, lengths: Ints, taken: Floats 
 
 def softmax(scores: Floats) -> Floats:
     """Return the probability of each label at each row, where rows are independent."""
-    return _normalised(_exponentials(scores))
+    weights = _exponentials(scores)
+    # A matrix product, as in `_normalised`, rounds by the number of rows unless it has precision to spare.
+    weights /= (weights @ np.ones(weights.shape[1])).astype(weights.dtype)[:, None]
+    return weights
 
 
 def _exponentials(scores: Floats) -> Floats:

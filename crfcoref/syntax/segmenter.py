@@ -71,9 +71,11 @@ class Gaps(Table):
         """By length, the lexicon's row for the word that so many pieces after the gap would make."""
         vocabulary, entries = self.words.vocabulary, {}
         joined = pieces = np.array(vocabulary.lower, object)[self.words.ids].tolist()
+        document = self.words.document
         for length in (2, 3, 4):
             joined = list(map(add, joined, [*pieces[length - 1 :], *[" "] * length]))
-            entries[length] = vocabulary.lexicon.rows(codes(joined))[self.after]
+            inside = document.take(self.after + length - 1, mode="clip") == document[self.after]
+            entries[length] = vocabulary.lexicon.rows(codes(joined))[self.after] * inside
         return entries
 
     def _ahead(self, length: int, name: str) -> Ints:

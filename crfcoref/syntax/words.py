@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked, next_marked
+from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, last_marked, next_marked, rolled
 from crfcoref.crf.labels import Labels, codes
 from crfcoref.crf.table import anchor, column, lazy
 from crfcoref.syntax.batch import Segments
@@ -118,6 +119,16 @@ class Words(EncodedTokens):
     def spelled(self, *words: str) -> Bools:
         """Mark the tokens that are one of `words`, in lower case."""
         return (self.vocabulary.spellings["lower"] == codes(words)[:, None]).any(0)[self.ids]
+
+    def rolled(self, marks: Bools, by: Literal[1, -1]) -> Bools:
+        """Give each token the mark of the one before it (1) or after it (-1), if that is in its text."""
+        moved = rolled(marks, by)
+        moved[self._text_starts - (by < 0)] = False
+        return moved
+
+    @lazy
+    def _text_starts(self) -> Ints:
+        return changes(self.document).nonzero()[0]
 
     def previous(self, marks: Bools) -> Ints:
         """Return the nearest marked token before each token in its sequence, or -1."""

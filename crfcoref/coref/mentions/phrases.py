@@ -53,7 +53,7 @@ class Phrases:
         other_word = tokens.category.among("NOUN", "PROPN", "NUM") & (
             ~tokens.casing.among("lower") | (self.determiner >= 0)
         )
-        heading = rolled(tokens.category.among("NOUN", "PROPN") & ~tokens.casing.among("lower"), 1)
+        heading = tokens.rolled(tokens.category.among("NOUN", "PROPN") & ~tokens.casing.among("lower"), 1)
         other_word |= tokens.spelled("i") & heading & (tokens.rows_before > 0) & (tokens.rows_after < 2)
         # In Portuguese, "o" is also an article and a demonstrative. Possessives are tagged as articles are.
         owning = tokens.vocabulary.pronoun.renamed(tokens.language.pronoun_fields["form"]).among("possessive")
@@ -66,8 +66,8 @@ class Phrases:
         """Mark the pronouns that only look like articles: after a verb's hyphen, or before a finite verb."""
         tokens, segments = self.tokens, self.tokens.segments
         finite = np.array(["+Fin" in tag for tag in tokens.tag.names])[tokens.tag.ids]
-        found = doubtful & rolled(finite, -1) & (segments.starts != rolled(segments.starts, 1))
-        rows = (doubtful & rolled(tokens.is_verb, 1)).nonzero()[0]
+        found = doubtful & tokens.rolled(finite, -1) & (segments.starts != rolled(segments.starts, 1))
+        rows = (doubtful & tokens.rolled(tokens.is_verb, 1)).nonzero()[0]
         found[rows] |= np.array(
             [segments.batch.text[at - 1] == "-" for at in segments.starts[rows].tolist()], bool
         )
@@ -85,8 +85,8 @@ class Phrases:
         tokens = self.tokens
         proper = tokens.category.among("PROPN") & ~tokens.word_class.among("endearment")
         # The tagger carries a name on into the word after it: "Mr. Hale marry".
-        trailing = tokens.casing.among("lower") & rolled(proper & tokens.casing.among("capital"), 1)
-        proper &= ~trailing | rolled(proper | tokens.casing.among("capital"), -1)
+        trailing = tokens.casing.among("lower") & tokens.rolled(proper & tokens.casing.among("capital"), 1)
+        proper &= ~trailing | tokens.rolled(proper | tokens.casing.among("capital"), -1)
         if self._names:
             # The tagger takes "Sparrow smiled" to be about a bird.
             proper |= (
@@ -102,7 +102,7 @@ class Phrases:
         tokens = self.tokens
         if "surname_first" not in tokens.language.traits:
             return np.zeros(tokens.size, bool)
-        named = rolled(tokens.entity_type.among("person") & (tokens.heads == self.rows + 1), 1)
+        named = tokens.rolled(tokens.entity_type.among("person") & (tokens.heads == self.rows + 1), 1)
         return named & tokens.word_class.among(*TITLES, "man", "woman")
 
     @lazy
@@ -117,17 +117,19 @@ class Phrases:
     def continues_name(self) -> Bools:
         """Whether a token and the one before are words of one name."""
         tokens, word = self.tokens, self.is_proper | self.is_title
-        word = word | (tokens.spelled("-") & ~tokens.spaced & rolled(word, 1) & rolled(word, -1))
+        word = word | (
+            tokens.spelled("-") & ~tokens.spaced & tokens.rolled(word, 1) & tokens.rolled(word, -1)
+        )
         # "In May Anna left" holds two names: neither word hangs from within their run.
         part = tokens.relation.among("flat", "compound", "punct", "amod", "appos") | tokens.deprel.among(
             "nmod:desc"
         )
         same_entity = (tokens.entity >= 0) & (tokens.entity == rolled(tokens.entity, 1))
-        attached = part | rolled(part, 1) | same_entity
+        attached = part | tokens.rolled(part, 1) | same_entity
         # What stands before a title is no part of the name: "Fetch Miss Bates", "Poor Harriet".
-        titled = self.is_gendered_title & rolled(self.is_proper, -1) & ~rolled(self.is_title, 1)
-        endeared = rolled(tokens.word_class.among("endearment"), 1)
-        continues = word & rolled(word, 1) & attached & ~titled & ~endeared
+        titled = self.is_gendered_title & tokens.rolled(self.is_proper, -1) & ~tokens.rolled(self.is_title, 1)
+        endeared = tokens.rolled(tokens.word_class.among("endearment"), 1)
+        continues = word & tokens.rolled(word, 1) & attached & ~titled & ~endeared
         if "entities_are_names" in tokens.language.traits:
             continues |= same_entity
         return continues & (tokens.rows_before > 0)

@@ -251,9 +251,14 @@ class Mentions(Table):
     def is_called(self) -> Bools:
         """Whether it addresses someone: "Ravi, can you call?"."""
         tokens, first, last = self.tokens, self.first, self.last
-        pause = np.append(tokens.category.among("PUNCT", "INTJ"), True)
+        pause = tokens.category.among("PUNCT", "INTJ")
         opens = (tokens.rows_before[first] == 0) | pause[first - 1]
-        set_off = opens & pause[last + 1] & (last - first < 3) & self.nature.among("person", "name")
+        set_off = (
+            opens
+            & ~tokens.rolled(~pause, -1)[last]
+            & (last - first < 3)
+            & self.nature.among("person", "name")
+        )
         addressed = np.bincount(self.sentence, self.person.among("2")) > 0
         return self.is_phrase & (
             self.role.among("vocative") | (set_off & addressed[self.sentence] & (self.determiner < 0))
@@ -466,6 +471,7 @@ class Mentions(Table):
     def pronoun_ahead(self) -> Bools:
         """Whether an anaphor of its number follows by the next sentence's end."""
         stops, plural = self.sentence.searchsorted(self.sentence + 1, "right"), self.number.among("plural")
+        stops = np.minimum(stops, self.document.searchsorted(self.document, "right"))
         many, one = counts_before(self.is_anaphor & plural), counts_before(self.is_anaphor & ~plural)
         return np.where(plural, many[stops] > many[1:], one[stops] > one[1:])
 

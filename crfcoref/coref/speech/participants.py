@@ -57,7 +57,8 @@ class ParticipantPairs(ChainPairs):
     @column
     def turns_back(self) -> Ints:
         """The distance in a transcript's turns, up to 3."""
-        return np.minimum(self.gap(self.mentions.voices.turn[self.mentions.heads]), 3)
+        turn = self.mentions.voices.labels.starts.searchsorted(self.mentions.heads, "right")
+        return np.minimum(self.gap(turn), 3)
 
     @column
     def other_person_between(self) -> Bools:

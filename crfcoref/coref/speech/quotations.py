@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, changes, counts_before, last_marked, next_marked, rolled
+from crfcoref.arrays import Bools, Ints, changes, counts_before, last_marked, next_marked
 from crfcoref.crf.spans import Spans
 from crfcoref.syntax.trees import Parsed
 
@@ -53,10 +53,10 @@ def _opens_tag(tokens: Parsed) -> Bools:
     singular = tag.renamed(map(tokens.language.number, tag.names)).among("singular")
     says = tokens.word_class.among("speech") & ((tokens.lemma != tokens.lower) | singular)
     someone = category.among("PROPN", "PRON", "NOUN", "DET")
-    inverted = says & tokens.casing.among("lower") & rolled(someone | category.among("PUNCT"), -1)
+    inverted = says & tokens.casing.among("lower") & tokens.rolled(someone | category.among("PUNCT"), -1)
     forms = tokens.vocabulary.pronoun.renamed(tokens.language.pronoun_fields["person"])
     subject = category.among("PROPN") | forms.among("3")[tokens.ids]
-    closed = np.append(says & rolled(category.among("PUNCT", "ADV"), -1), False)
+    closed = np.append(says & tokens.rolled(category.among("PUNCT", "ADV"), -1), False)
     return inverted | (subject & closed[next_marked(~subject)])
 
 
@@ -68,11 +68,13 @@ def _dashed_speech(tokens: Parsed) -> Iterator[tuple[int, int]]:
         return
     stops = next_marked(np.append(opens[1:], True))[firsts] + 1
     stop_mark, hyphen = tokens.spelled(*STOPS), tokens.spelled("-")
-    dash &= ~hyphen | (tokens.spaced & rolled(tokens.spaced, -1))
+    dash &= ~hyphen | (tokens.spaced & tokens.rolled(tokens.spaced, -1))
     lower_verb = tokens.is_verb & tokens.casing.among("lower")
     ends = stop_mark | tokens.spelled(",")
-    tag = _opens_tag(tokens) & rolled((dash | ends) & ~opens & ~tokens.spelled("."), 1)
-    aside = dash & ~opens & (rolled(tag | (lower_verb & tokens.spaced), -1) | rolled(stop_mark, 1))
+    tag = _opens_tag(tokens) & tokens.rolled((dash | ends) & ~opens & ~tokens.spelled("."), 1)
+    aside = (
+        dash & ~opens & (tokens.rolled(tag | (lower_verb & tokens.spaced), -1) | tokens.rolled(stop_mark, 1))
+    )
 
     def holds(marks: Bools) -> Bools:
         counts = counts_before(marks)
@@ -83,7 +85,7 @@ def _dashed_speech(tokens: Parsed) -> Iterator[tuple[int, int]]:
     shown = holds(tag) | (holds(tokens.spelled("?", "!")) & ~hyphen[firsts])
     dialogue = (np.bincount(text, shown) > _TAGGED_SHARE * np.bincount(text))[text]
     spoken = dialogue & holds(ends)
-    breaks = next_marked(np.append(aside | (tag & ~rolled(dash, 1)), True))
+    breaks = next_marked(np.append(aside | (tag & ~tokens.rolled(dash, 1)), True))
     dashes, sentence_ends = next_marked(np.append(dash, True)), next_marked(np.append(stop_mark, True))
     words = last_marked(~tokens.category.among("PUNCT"))
     for start, stop in zip(firsts[spoken].tolist(), stops[spoken].tolist(), strict=True):

@@ -150,7 +150,7 @@ class Attributions(Table):
     @column
     def earlier_gap(self) -> Ints:
         """The same between the two quotations before it."""
-        return self._gaps[self.quotation - 1]
+        return np.where(self.gap_before >= 0, self._gaps[self.quotation - 1], -1)
 
 
 class Speakers:

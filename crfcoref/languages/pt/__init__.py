@@ -93,7 +93,7 @@ class Portuguese(Language):
         if enclitic or (verbs[0] and not verbs[2]):
             if (
                 site.word(at - 1) in ("se", "me", "te", "lhe")
-                or site.text(at, at + 1)[len(site.word(at)) :][:1] == "-"
+                or site.text(at, min(at + 1, site.sentence[-1]))[len(site.word(at)) :][:1] == "-"
             ):
                 return None  # one of two clitics
             verb = site.word(at - 1)
