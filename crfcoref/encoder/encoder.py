@@ -32,6 +32,8 @@ class Encoder:
     settings: Settings
     folder: Path
     """The prepared copy."""
+    attending: bool = True
+    """Whether any stage that will run is expected to read its attention."""
 
     @classmethod
     def named(cls, name: str, layers: int | None = None) -> Encoder:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import chain, pairwise
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,19 +14,27 @@ import numpy as np
 from crfcoref.arrays import Array, Bools, Ints, counts_before
 from crfcoref.crf.table import lazy
 from crfcoref.encoder.encoder import Encoder
-from crfcoref.encoder.keeping import kept_or_new
-from crfcoref.encoder.windows import Window, spans_of_windows
+from crfcoref.encoder.keeping import is_keeping, kept_or_new
+from crfcoref.encoder.windows import Encoded, Window, spans_of_windows
+from crfcoref.workload import WORKLOAD, time_left
+
+log = logging.getLogger(__name__)
 
 # All pairs' attention would take 70 kB a token. Most of it is close to 0, so the strongest is kept.
 _PRONOUN_PARTNERS, _WORD_PARTNERS = 56, 12
 _PRONOUN_REACH = 24
 _NO_PAIR = np.iinfo(np.int64).max
+_PIECES_TOGETHER = 400
+_MOST_THREADS = 8
+_SECONDS_BETWEEN_REPORTS = 30
 
 
 class Text(NamedTuple):
     """Arrays over a batch's tokens, and each text's first token with a last entry past them all."""
 
     words: Sequence[str]
+    ends: Ints
+    """In characters."""
     spaced: Bools
     is_word: Bools
     is_pronoun: Bools
@@ -43,7 +53,7 @@ class Encoding:
         self._quotas = np.where(text.is_pronoun, _PRONOUN_PARTNERS, _WORD_PARTNERS * text.is_word)
 
     def vectors(self, tokens: Ints) -> Array:
-        return self._arrays.vectors[tokens]
+        return self._vectors[tokens]
 
     def attention(self, tokens: Ints, others: Ints) -> Array:
         """Return each head's attention from a token to the other, and back; 0 where it was not kept."""
@@ -67,17 +77,26 @@ class Encoding:
         return tokens * len(self._quotas) + partners
 
     @lazy
+    def _vectors(self) -> Array:
+        return (self._arrays if self.encoder.attending or is_keeping() else self._gathered(False)).vectors
+
+    @lazy
     def _arrays(self) -> _Arrays:
+        return self._gathered(True)
+
+    def _gathered(self, attending: bool) -> _Arrays:
         from crfcoref.encoder.runner import runner_of
 
-        encode, arrays, done = runner_of(self.encoder).encode, None, 0
-        for own, window in self._windows():
-            encoded = kept_or_new(self.encoder, window, encode)
+        encode = partial(runner_of(self.encoder).encode, attending=attending)
+        if is_keeping():
+            encode = partial(kept_or_new, self.encoder, encode)
+        arrays, done, room = None, 0, self._quotas.sum() * attending + 1
+        for own, encoded in self._reported(_encoded(self._windows(), encode)):
             # Filled in place, since joining the windows' arrays would double a book's memory.
             arrays = arrays or _Arrays(
                 np.empty((len(self._quotas), encoded.vectors.shape[1]), np.int8),
-                np.full(self._quotas.sum() + 1, _NO_PAIR),
-                np.empty((self._quotas.sum() + 1, *encoded.attention.shape[1:]), np.uint8),
+                np.full(room, _NO_PAIR),
+                np.empty((room, *encoded.attention.shape[1:]), np.uint8),
             )
             pairs = slice(done, done := done + len(encoded.tokens))
             arrays.vectors[own], arrays.attention[pairs] = encoded.vectors, encoded.attention
@@ -85,6 +104,19 @@ class Encoding:
             arrays.keys[pairs] = self._keys(tokens, tokens + encoded.offsets)
         assert arrays, "no stage runs on a batch without tokens"
         return arrays
+
+    def _reported(self, windows: Iterator[tuple[slice, Encoded]]) -> Iterator[tuple[slice, Encoded]]:
+        ends, reached = self._text.ends, 0
+        start = reported = time.monotonic()
+        for own, encoded in windows:
+            before, reached, now = reached, int(ends[own.stop - 1]), time.monotonic()
+            WORKLOAD.advance(reached - before)
+            if now - reported > _SECONDS_BETWEEN_REPORTS:
+                reported = now
+                log.info(
+                    "encoding %s tokens: %s", f"{len(ends):,}", time_left(own.stop, len(ends), now - start)
+                )
+            yield own, encoded
 
     def _windows(self) -> Iterator[tuple[slice, Window]]:
         from crfcoref.encoder.runner import runner_of
@@ -97,3 +129,33 @@ class Encoding:
             for read, own in spans_of_windows(bounds, first, stop, self.encoder.settings):
                 ids, places = pieces[bounds[read.start] : bounds[read.stop]], np.arange(own.start, own.stop)
                 yield own, Window(ids, sizes[read], self._quotas[read], reaches[read], places - read.start)
+
+
+def _encoded(
+    windows: Iterator[tuple[slice, Window]], encode: Callable[[Sequence[Window]], list[Encoded]]
+) -> Iterator[tuple[slice, Encoded]]:
+    """Encode the windows in order, on as many cores as the workers of --jobs leave free just then."""
+    groups = _groups(windows)
+    while taken := list(islice(groups, min(WORKLOAD.cores(), _MOST_THREADS))):
+        owns, parts = zip(*taken, strict=True)
+        if len(parts) == 1:
+            results = [encode(parts[0])]
+        else:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(len(parts)) as threads:
+                results = list(threads.map(encode, parts))
+        yield from zip(chain(*owns), chain(*results), strict=True)
+
+
+def _groups(windows: Iterator[tuple[slice, Window]]) -> Iterator[tuple[list[slice], list[Window]]]:
+    """A whole window goes alone, and short documents together."""
+    owns, group, size = [], [], 0
+    for own, window in windows:
+        owns.append(own)
+        group.append(window)
+        if (size := size + len(window.pieces)) >= _PIECES_TOGETHER:
+            yield owns, group
+            owns, group, size = [], [], 0
+    if group:
+        yield owns, group

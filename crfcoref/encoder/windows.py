@@ -58,6 +58,9 @@ def condense(window: Window, states: Floats, layers: Sequence[Floats]) -> Encode
     firsts, sizes = starts_of(window.sizes) + 1, window.sizes
     vectors = np.add.reduceat(states[:-1], firsts)[window.own]
     vectors *= _VECTOR_SCALE / (np.abs(vectors).mean(1, keepdims=True) + 1e-9)
+    vectors = np.rint(vectors).clip(-127, 127).astype(np.int8)
+    if not layers:
+        return Encoded(vectors, firsts[:0], firsts[:0], np.zeros((0, 2, 0), np.uint8))
     tokens, partners = _strongest_pairs(window, firsts, layers)
     # Every piece of a token with every piece of its partner.
     counts = sizes[tokens] * sizes[partners]
@@ -67,7 +70,7 @@ def condense(window: Window, states: Floats, layers: Sequence[Floats]) -> Encode
     taken = np.concatenate([layer.reshape(len(layer), -1).take(cells, 1) for layer in layers])
     sums = np.add.reduceat(taken, starts_of(counts), 2) / sizes[np.stack([tokens, partners])].astype("f4")
     return Encoded(
-        np.rint(vectors).clip(-127, 127).astype(np.int8),
+        vectors,
         tokens - window.own[0],
         partners - tokens,
         np.ascontiguousarray(np.rint(np.sqrt(sums) * 255).astype(np.uint8).T),

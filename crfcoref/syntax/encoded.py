@@ -26,6 +26,7 @@ def with_encoding(segments: Segments, model: Model) -> Segments:
     third = vocabulary.pronoun.among(*(word for word, form in forms.items() if form.person == "3"))
     text = Text(
         [normalised(word[:_LONGEST_WORD]) for word in vocabulary.tokens],
+        segments.ends,
         # The parts of a contraction overlap, and are read as words of their own.
         segments.starts != np.append(-1, segments.ends)[:-1],
         vocabulary.spellings["casing"][ids] != CASINGS.index("symbol"),

@@ -1,3 +1,6 @@
+import threading
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,6 +11,7 @@ from crfcoref.encoder.settings import Settings
 from crfcoref.encoder.windows import Window, condense, spans_of_windows
 from crfcoref.syntax.pipeline import segment
 from crfcoref.syntax.words import Words
+from crfcoref.workload import Workload
 
 Runner = pytest.importorskip("crfcoref.encoder.runner").Runner
 
@@ -29,7 +33,7 @@ def windows(monkeypatch):
     """The windows that the encoder has run on."""
     seen, encode = [], Runner.encode
     monkeypatch.setattr(
-        Runner, "encode", lambda runner, window: seen.append(window) or encode(runner, window)
+        Runner, "encode", lambda runner, group, **how: seen.extend(group) or encode(runner, group, **how)
     )
     return seen
 
@@ -67,6 +71,35 @@ def test_a_pair_reads_the_same_from_either_side_and_not_at_all_from_afar(model):
 def test_a_text_is_encoded_alike_in_any_batch(model):
     alone, together = words_of(model, LONG), words_of(model, SHORT, "", LONG)
     assert (everything(alone) == everything(together, together.size - alone.size)).all()
+
+
+def test_short_texts_that_go_together_are_encoded_as_if_alone(model, monkeypatch):
+    from crfcoref.encoder.runner import runner_of
+
+    monkeypatch.setattr("crfcoref.encoder.runner._WORTH_CUTTING", 0)
+    alone = everything(words_of(model, SHORT))
+    assert "_layers" not in vars(runner_of(model.encoder))
+    together = words_of(model, "It broke.", LONG, "She sold it!", "?", "Mara left.", SHORT)
+    assert (everything(together, together.size - len(alone) - 5) == alone).all()
+    assert "_layers" in vars(runner_of(model.encoder))
+
+
+def test_a_long_text_takes_idle_workers_cores_and_reports_its_progress(model, monkeypatch):
+    alone, threads, encode = everything(words_of(model, LONG)), set(), Runner.encode
+    monkeypatch.setattr(
+        Runner, "encode", lambda *given, **how: threads.add(threading.get_ident()) or encode(*given, **how)
+    )
+    workload = Workload()
+    workload.share([1, 0, 0], [0, 0, 0])
+    monkeypatch.setattr("crfcoref.encoder.encoding.WORKLOAD", workload)
+    assert (everything(words_of(model, LONG)) == alone).all()
+    assert threads - {threading.get_ident()}
+    assert workload.characters() == len(LONG)
+
+
+def test_attention_that_was_not_expected_is_still_right(model):
+    unexpecting = replace(model, encoder=replace(model.encoder, attending=False))
+    assert (everything(words_of(unexpecting, LONG)) == everything(words_of(model, LONG))).all()
 
 
 def test_a_part_of_a_batch_reads_its_own_tokens(model):

@@ -1,0 +1,47 @@
+"""How far the work has come within a batch, shared between the command and its workers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+
+class Workload:
+    def __init__(self) -> None:
+        self.share([0], [0])
+
+    def share(self, busy: Any, done: Any, own: int = 0) -> None:
+        """`busy` and `done` are arrays with an entry for each worker. Each writes only its `own`."""
+        self._busy, self._done, self._own = busy, done, own
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        self._busy[self._own] = 1
+        try:
+            yield
+        finally:
+            self._busy[self._own] = 0
+
+    def cores(self) -> int:
+        """Return how many cores this worker may use now: its own, and a share of the idle workers'."""
+        return len(self._busy) // max(sum(self._busy), 1)
+
+    def advance(self, characters: int) -> None:
+        self._done[self._own] += characters
+
+    def characters(self) -> int:
+        """Return how many all workers have been through."""
+        return sum(self._done)
+
+
+WORKLOAD = Workload()
+
+
+def time_left(done: float, total: float, seconds: float) -> str:
+    """Describe work of which `done` took so many seconds."""
+    if done >= total:
+        return "finishing"
+    left = seconds * (total - done) / done
+    amount, unit = (left, "s") if left < 100 else (left / 60, "min") if left < 6000 else (left / 3600, "h")
+    return f"{int(100 * done / total)}%, about {max(amount, 1):.0f} {unit} left"
