@@ -1,15 +1,31 @@
-"""How far the work has come within a batch, shared between the command and its workers."""
+"""How far the work has come in a file and within a batch, shared between the command and its workers."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 
 class Workload:
     def __init__(self) -> None:
         self.share([0], [0])
+        self._reading: dict[Path, IO[bytes]] = {}
+
+    @contextmanager
+    def reading(self, path: Path, file: IO[bytes]) -> Iterator[None]:
+        self._reading[path] = file
+        try:
+            yield
+        finally:
+            self._reading.pop(path, None)
+
+    def position(self, path: Path) -> int | None:
+        """Return the bytes read of a file, 0 for a pipe, or None once it is closed."""
+        if (file := self._reading.get(path)) is None:
+            return None
+        return file.tell() if file.seekable() else 0
 
     def share(self, busy: Any, done: Any, own: int = 0) -> None:
         """`busy` and `done` are arrays with an entry for each worker. Each writes only its `own`."""
@@ -31,7 +47,7 @@ class Workload:
         self._done[self._own] += characters
 
     def characters(self) -> int:
-        """Return how many all workers have been through."""
+        """Return how many all workers have been through with the encoder."""
         return sum(self._done)
 
 

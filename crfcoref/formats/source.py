@@ -19,6 +19,7 @@ from crfcoref.errors import InputError
 from crfcoref.limits import LONGEST_DOCUMENT, LONGEST_LINE, TOO_LONG
 from crfcoref.outputs import guard
 from crfcoref.outputs.drafts import naming
+from crfcoref.workload import WORKLOAD
 
 STANDARD_STREAM = guard.STANDARD_STREAM
 GZIP = ".gz"
@@ -158,6 +159,7 @@ class Source:
         with (
             naming(self.path),
             open(sys.stdin.fileno() if piped else self.path, "rb", closefd=not piped) as file,
+            WORKLOAD.reading(self.path, file),
         ):
             data = gzip.GzipFile(fileobj=file) if self.path.suffix.lower() == GZIP else file
             try:

@@ -51,8 +51,8 @@ def run(
     `render` must be a module's function, or a partial one, to reach the workers.
     """
     writer, losses, jobs = destination.writer(render), _Losses(), jobs or os.cpu_count() or 1
-    read = (outcome for source, format in files for outcome in format.outcomes(source))
-    documents = noting_repeats(losses.survivors(read))
+    progress = Progress(shown=not destination.quiet)
+    documents = noting_repeats(losses.survivors(progress.read(files)))
     with ExitStack() as stack:
         executor = journal = None
         if jobs > 1:
@@ -64,7 +64,7 @@ def run(
             journal = stack.enter_context(journal_of(writer.path, repr(settings), resume=resume))
         elif resume:
             raise InputError("--resume needs an output file or folder. Name one with -o.")
-        progress = stack.enter_context(Progress(shown=not destination.quiet))
+        stack.enter_context(progress)
         work = Work(partial(tagger.run, options=options), writer.share)
         results = _results(documents, work, executor, jobs * BATCHES_FOR_EACH_WORKER, journal, progress)
         destination.write_shares(losses.written(results), progress)
@@ -99,7 +99,7 @@ def _results(
         if journal is None or (recalled := journal.recall(key)) is None:
             entries = chain([entry], entries)
             break
-        progress.count(len(document.text))
+        progress.count(len(document.text), recalled=True)
         yield recalled
     for entry, outcome in outcomes(work, entries, executor, pending):
         document, key = entry.context

@@ -20,6 +20,7 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from crfcoref.errors import CrfcorefError
+from crfcoref.workload import WORKLOAD
 
 T = TypeVar("T")
 
@@ -30,10 +31,13 @@ class Workers(ThreadPoolExecutor):
         super().__init__(jobs)
         self._processes: list[multiprocessing.Process] = []
         self._idle: SimpleQueue[Connection] = SimpleQueue()
-        for _ in range(jobs):
+        shared = multiprocessing.RawArray("q", jobs), multiprocessing.RawArray("q", jobs)
+        WORKLOAD.share(*shared)
+        for at in range(jobs):
             ours, theirs = multiprocessing.Pipe()
             with theirs:
-                self._processes.append(multiprocessing.Process(target=_serve, args=[theirs], daemon=True))
+                arguments = theirs, *shared, at
+                self._processes.append(multiprocessing.Process(target=_serve, args=arguments, daemon=True))
                 self._processes[-1].start()
             self._idle.put(ours)
 
@@ -59,10 +63,12 @@ class Workers(ThreadPoolExecutor):
         for process in self._processes:
             process.kill()
             process.join()
+        WORKLOAD.share([0], [0])
         super().shutdown(wait, cancel_futures=cancel_futures)
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, *workload: Any) -> None:
+    WORKLOAD.share(*workload)
     # Ctrl-C reaches every process in the terminal's group; the parent alone acts on it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -72,7 +78,10 @@ def _serve(pipe: Connection) -> None:
         while True:
             try:
                 function, arguments, keywords = pipe.recv()
-                pipe.send(function(*arguments, **keywords))
+                with WORKLOAD.working():
+                    result = function(*arguments, **keywords)
+                pipe.send(result)
+                del result
             except CrfcorefError as error:
                 pipe.send(error)
 

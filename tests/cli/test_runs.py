@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,9 +10,11 @@ from pathlib import Path
 import pytest
 
 from crfcoref import CrfcorefError
+from crfcoref.formats.reading import sources
 from crfcoref.jobs import batches, progress
 from crfcoref.jobs.workers import Workers
 from crfcoref.pipeline import Pipeline
+from crfcoref.workload import WORKLOAD
 
 
 def line(number, text="Mara sold her bike because she was poor."):
@@ -96,6 +99,22 @@ def test_two_jobs_give_the_same_bytes(run, tagged):
 def test_a_worker_that_is_killed_ends_the_run_with_a_message():
     with Workers(1) as workers, pytest.raises(CrfcorefError, match="Try fewer --jobs"):
         workers.submit(os._exit, 1).result(timeout=60)
+
+
+def test_the_time_left_comes_from_the_share_of_the_input_read(tmp_path, capsys):
+    path = tmp_path / "texts.jsonl"
+    path.write_text((json.dumps({"text": "It rains. " * 100}) + "\n") * 2000)
+    with progress.Progress(shown=False) as shown:
+        documents = shown.read(sources(path, None))
+        for _ in range(500):
+            shown.count(len(next(documents).text))
+        shown._print("")
+        WORKLOAD.advance(1_500_000)  # as the encoder does within a batch
+        shown._print("")
+        documents.close()
+    first, second = map(int, re.findall(r"; (\d+)%, about \d+ s left", capsys.readouterr().err))
+    assert 24 <= first <= 33
+    assert abs(second - 3 * first) <= 3
 
 
 def test_long_work_shows_progress_unless_it_is_quiet(run, tagged, monkeypatch):
