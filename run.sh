@@ -68,7 +68,7 @@ recipe_linking() {
 }
 
 experiment() {
-    if grep -q -- -accurate "experiments/$1.ini"; then set_up accurate onnxruntime; else set_up ""; fi
+    if grep -qE -- "-(accurate|large)" "experiments/$1.ini"; then set_up accurate onnxruntime; else set_up ""; fi
     crfcoref experiment "experiments/$1.ini" -o "$RUNS/experiments/$1" "${@:2}"
 }
 

@@ -20,7 +20,7 @@ from pathlib import Path
 
 SENTENCE = "Mara sold her bike because it was old."
 SPACY_WORDS = 20_000
-"""spaCy gets this much of each input, as its speed does not depend on the length."""
+"""spaCy and the models with an encoder get this much of each input. More would only take longer."""
 ONE_CORE = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 Run = Callable[[list[str]], Iterable[str]]
@@ -32,6 +32,12 @@ def crfcoref_lines(model: str) -> Run:
 
     tagger = Tagger.load(model)
     return lambda texts: (render(document, 0) for document in tagger.pipe(texts))
+
+
+def has_encoder(model: str) -> bool:
+    from crfcoref.model import find_model, read_card
+
+    return "encoder" in read_card(find_model(model))
 
 
 def spacy_lines() -> Run:
@@ -65,7 +71,7 @@ def measure(system: str, text: str) -> dict[str, float]:
     run = spacy_lines() if system == "spacy" else crfcoref_lines(system)
     list(run([SENTENCE]))
     speeds = {}
-    slow = system == "spacy" or "accurate" in system
+    slow = system == "spacy" or has_encoder(system)
     for name, calls in inputs(text, SPACY_WORDS if slow else len(text)).items():
         start = time.process_time()
         for texts in calls:
@@ -113,8 +119,10 @@ def main() -> None:
     cold = min(cost(tag, SENTENCE)[0] for _ in range(5))
     numpy = min(cost([sys.executable, "-c", "import numpy"])[0] for _ in range(5))
     print(f"\nCold start: {cold:.2f} s, {cold / numpy:.1f} times the {numpy:.2f} s of importing numpy.")
+    if has_encoder(options.model):
+        text = inputs(text, SPACY_WORDS)["one long text"][0][0]
     words, whole = len(text.split()), cost(tag, text)[0]
-    print(f"The whole text through the command line: {words:,} words in {whole:.1f} s, start included.")
+    print(f"One text through the command line: {words:,} words in {whole:.1f} s, start included.")
 
 
 if __name__ == "__main__":

@@ -9,11 +9,14 @@ from crfcoref.coref.annotation import Annotation
 from crfcoref.coref.cast import Character
 from crfcoref.coref.linkers.default import Resolution
 from crfcoref.coref.speech.voices import Voices
+from crfcoref.crf.table import lazy
+from crfcoref.discourse.pipeline import STAGES as DISCOURSE_STAGES
 from crfcoref.discourse.pipeline import find_relations
 from crfcoref.document import Document, Quotation
 from crfcoref.errors import InputError
 from crfcoref.model import Model
 from crfcoref.stages import STAGES
+from crfcoref.syntax.encoded import for_stages
 from crfcoref.syntax.foreign import Foreign
 from crfcoref.syntax.pipeline import annotate, given_syntax, parse, segment
 from crfcoref.syntax.trees import Parsed
@@ -65,8 +68,15 @@ class Pipeline:
 
     def parse(self, documents: Sequence[Document], options: Options) -> Parsed:
         if options.syntax == "given":
-            return given_syntax(documents, self.model)
-        return parse(segment(documents, self.model), self.model)
+            return given_syntax(documents, self._parsing_model)
+        return parse(segment(documents, self._parsing_model), self._parsing_model)
+
+    @lazy
+    def _parsing_model(self) -> Model:
+        if self.linker or self.implicit:
+            return self.model
+        added = [name for name, stage in STAGES.items() if stage.annotate]
+        return for_stages(self.model, [*DISCOURSE_STAGES * self.discourse, *added])
 
     def resolution(self, documents: Sequence[Document], parsed: Parsed, options: Options) -> Resolution:
         tokens = [document.tokens for document in documents if document.tokens]

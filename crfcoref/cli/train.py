@@ -56,7 +56,7 @@ def train(
         Option(metavar="CORPUS", help="Text for the teacher to label, as more training data."),
     ] = None,
     teacher: Annotated[
-        str | None, Option(metavar="MODEL", help="The model that labels it; by default LANG-accurate.")
+        str | None, Option(metavar="MODEL", help="The model that labels it; by default the most accurate.")
     ] = None,
     from_: From = None,
     text_field: TextField = "text",
@@ -86,7 +86,7 @@ def train(
         about = _train_lexicon(corpus, Path(encoder) if encoder else None, lang, output)
     else:
         from crfcoref.training.stages import read_templates, stages_named
-        from crfcoref.training.teacher import labelled_by
+        from crfcoref.training.teacher import default_teacher, labelled_by
         from crfcoref.training.train import starting_model
         from crfcoref.training.train import train as train_model
 
@@ -98,7 +98,7 @@ def train(
         corpora = ((corpus, from_), (dev, from_), (extra, None), (unlabelled, None))
         documents, held_out, partial, texts = _read(options, *corpora)
         if texts:
-            partial += labelled_by(Model.load(teacher or f"{start.language.code}-accurate"), texts)
+            partial += labelled_by(Model.load(teacher or default_teacher(start.language.code)), texts)
         with stopping_at_once():
             model = train_model(
                 stage, documents, start, templates=templates, extra=partial, dev=held_out, folds=folds

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,16 @@ from crfcoref.syntax.vocabulary import CASINGS, normalised
 
 _LONGEST_WORD = 64
 _LIKENESSES = 8
+_FRONT_END = ("tags", "parser", "deprels", "entities")
+
+
+def for_stages(model: Model, later: Iterable[str]) -> Model:
+    """Return the model for its front end and these stages alone: without attention, if none reads it."""
+    if model.encoder is None:
+        return model
+    templates = [model[name].templates for name in (*_FRONT_END, *later) if name in model.stages]
+    columns = {macro.column for file in templates for line in file.unigrams for macro in line.macros}
+    return replace(model, encoder=replace(model.encoder, attending="attention" in columns))
 
 
 def with_encoding(segments: Segments, model: Model) -> Segments:

@@ -9,10 +9,16 @@ from dataclasses import replace
 from crfcoref.document import Document
 from crfcoref.encoder.keeping import keeping_encodings
 from crfcoref.formats.layout import Layout
-from crfcoref.model import Model
+from crfcoref.model import SHIPPED, Model
 from crfcoref.tagger import Tagger
 
 log = logging.getLogger(__name__)
+
+
+def default_teacher(language: str) -> str:
+    """Name the most accurate model that is shipped for a language."""
+    large = f"{language}-large"
+    return large if (SHIPPED / large).is_dir() else f"{language}-accurate"
 
 
 @keeping_encodings()

@@ -40,6 +40,24 @@ def test_users_train_with_an_encoder_of_their_own(run, tiny, cache):
     assert not tagger("").chains
 
 
+def test_no_more_of_the_encoder_runs_than_the_chosen_stages_read(model, monkeypatch):
+    from crfcoref.encoder.runner import Runner
+
+    trained = train("connective,candidates", read_files(corpus_files(["@sample-train"])), model)
+    asked, encode = [], Runner.encode
+    monkeypatch.setattr(
+        Runner,
+        "encode",
+        lambda *given, attending: asked.append(attending) or encode(*given, attending=attending),
+    )
+    results = {}
+    for stages, wanted in {"syntax": [], "discourse": [False], "coref,discourse": [True]}.items():
+        asked.clear()
+        results[stages] = Tagger(trained, stages=stages)(STORY)
+        assert asked == wanted
+    assert results["discourse"].relations == results["coref,discourse"].relations != []
+
+
 def test_the_front_end_learns_with_an_encoder(tagger, model):
     texts = [Document(document.text) for document in read_files(corpus_files(["@sample-train"]))]
     treebank = [replace(document, chains=[], relations=[]) for document in tagger.pipe(texts)]
