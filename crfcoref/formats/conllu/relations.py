@@ -10,6 +10,7 @@ from crfcoref.formats.conllu.rows import Row, add_misc, misc_value
 from crfcoref.formats.grid import Grid, runs_of
 from crfcoref.formats.source import Source
 
+TYPES = ("Explicit", "Implicit", "AltLex", "AltLexC", "EntRel", "NoRel", "Hypophora")
 _RANGE = re.compile(r"(\d{1,18})(?:-(\d{1,18}))?")
 
 
@@ -25,21 +26,23 @@ def token_spans(ranges: str, grid: Grid, source: Source, line: int) -> list[Span
 
 
 def read_relations(words: Sequence[Row], lines: Sequence[int], grid: Grid, source: Source) -> list[Relation]:
-    """Return the explicit relations, one for each connective. DISRPT's have no sense or arguments."""
-    relations: dict[str, Relation] = {}
+    """Return one relation for each connective, or pair of arguments without one. DISRPT's have neither."""
+    relations: dict[tuple[str, ...], Relation] = {}
     for row, line in zip(words, lines, strict=True):
         for item in (misc_value(row, "PDTB") or "").split(";"):
-            if not item.startswith("Explicit:"):
+            type = item.partition(":")[0]
+            if type not in TYPES:
                 continue
             if item.count(":") < 5:
                 raise source.fault(line, f'"PDTB={item}" should have six fields')
-            _, sense, *_, connective, arg1, arg2 = item.split(":")
-            if known := relations.get(connective):
-                if sense not in (known.sense, *known.other_senses):
+            _, sense, *_, connective, arg1, arg2 = map(str.strip, item.split(":"))
+            place = (type, arg1, arg2) if connective == "_" else (type, connective)
+            if known := relations.get(place):
+                if sense not in known.senses:
                     known.other_senses.append(sense)
-            elif connective != "_":
+            elif connective != "_" or type != "Explicit":
                 spans = [token_spans(ranges, grid, source, line) for ranges in (connective, arg1, arg2)]
-                relations[connective] = Relation(spans[0], sense, spans[1], spans[2])
+                relations[place] = Relation(spans[0], sense, spans[1], spans[2], type)
     return list(relations.values()) or _labelled_connectives(words, grid)
 
 
@@ -55,17 +58,18 @@ def _labelled_connectives(words: Sequence[Row], grid: Grid) -> list[Relation]:
 
 
 def write_relations(relations: Sequence[Relation], words: Sequence[Row], grid: Grid) -> None:
-    """Add `PDTB=` to the first word of each explicit connective."""
+    """Add `PDTB=` to the first word of each connective, or else of Arg2."""
 
     def ranges(spans: Sequence[Span]) -> str:
         return ",".join(f"{a + 1}-{b + 1}" if a < b else f"{a + 1}" for a, b in grid.runs(spans)) or "_"
 
     items: dict[int, list[str]] = {}
     for relation in relations:
-        if relation.type == "Explicit" and (runs := grid.runs(relation.connective)):
+        if relation.type in TYPES and (runs := grid.runs(relation.connective or relation.arg2)):
             name = re.sub(r"\W+", " ", " ".join(span.text for span in relation.connective)).lower() or "_"
             tokens = ":".join(map(ranges, (relation.connective, relation.arg1, relation.arg2)))
-            senses = relation.senses
-            items.setdefault(runs[0][0], []).extend(f"Explicit:{sense}:{name}:{tokens}" for sense in senses)
+            items.setdefault(runs[0][0], []).extend(
+                f"{relation.type}:{sense}:{name}:{tokens}" for sense in relation.senses
+            )
     for token, values in items.items():
         add_misc(words[token], "PDTB", ";".join(values))
