@@ -59,7 +59,8 @@ class Pipeline:
                 _add_bare_quotations(work.voices, results)
         if self.discourse and parsed.size:
             trees = [document.tokens.trees if document.tokens else None for document in documents]
-            for result, relations in zip(results, find_relations(parsed, self.model, trees), strict=True):
+            found = find_relations(parsed, self.model, trees, implicit=self.implicit)
+            for result, relations in zip(results, found, strict=True):
                 result.relations = relations
         for name, crf in self.model.stages.items():
             if name in STAGES and (add := STAGES[name].annotate) and parsed.size:

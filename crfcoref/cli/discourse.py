@@ -30,7 +30,7 @@ def score_discourse(
     """
     from crfcoref import model as models
     from crfcoref import scoring
-    from crfcoref.discourse.gold import explicit
+    from crfcoref.discourse.gold import signalled
     from crfcoref.discourse.settings import responses
     from crfcoref.scoring.figures import headline
     from crfcoref.view.tables import table
@@ -42,7 +42,7 @@ def score_discourse(
         for path in key
         for document in read(path, from_, options)
     ]
-    if not any(map(explicit, gold)):
+    if not any(map(signalled, gold)):
         raise InputError(f"{key[0]}: the key has no explicit relations. Name its format with --from.")
     found = responses(gold, models.Model.load(model or lang))
     figures = {setting: scoring.score(gold, response).figures for setting, response in found.items()}

@@ -1,1 +1,1 @@
-"""Explicit discourse relations: the connective, its sense, Arg2 and Arg1."""
+"""Discourse relations: the connective if there is one, the sense, Arg2 and Arg1."""

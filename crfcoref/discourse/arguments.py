@@ -7,17 +7,29 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, counts_before, last_marked, pick, ranges, rolled, starts_of
+from crfcoref.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    bucket,
+    counts_before,
+    last_marked,
+    pick,
+    ranges,
+    rolled,
+    starts_of,
+)
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.spans import Codec, Grammar, Spans
 from crfcoref.crf.table import Table, anchor, column, lazy
 from crfcoref.crf.templates import Templates
-from crfcoref.discourse.connectives import Connectives, first_level
+from crfcoref.discourse.connectives import Connectives
 from crfcoref.discourse.parts import Parts
 from crfcoref.discourse.pieces import Pieces
+from crfcoref.discourse.senses import to_level
 from crfcoref.discourse.tokens import Clausal
-from crfcoref.discourse.tree import Paths, mixed
+from crfcoref.discourse.tree import Paths, bits, mixed
 
 _CODEC = Codec("BIOE")
 _NOT_YET = "O-before"
@@ -41,8 +53,8 @@ def free_pieces(
     owners, rows = ranges(
         np.maximum(starts, centres - pieces.reach), np.minimum(stops, centres + pieces.reach)
     )
-    free = pieces.connective_of[pieces.first[rows]] != owners
-    for parts in taken:
+    free = np.ones(len(rows), bool)
+    for parts in (connectives.parts, *taken):
         free &= ~parts.holds(owners, pieces.first[rows])
     return owners[free], rows[free]
 
@@ -74,7 +86,7 @@ class Argument(Table):
     @column
     def sense1(self) -> Labels:
         """The connective's sense, at the first level."""
-        return first_level(self._senses)[self.connective]
+        return to_level(self._senses, 1)[self.connective]
 
     @lazy
     def precedes(self) -> Bools:
@@ -91,7 +103,7 @@ class Argument(Table):
         return Labels.select("between", elsewhere=self.elsewhere, before=self.precedes, after=follows)
 
     @lazy
-    def _middle(self) -> Ints:
+    def middle(self) -> Ints:
         """The first row of each row's sequence that does not precede the connective."""
         starts = starts_of(self.lengths)
         return (starts + np.add.reduceat(self.precedes, starts, dtype=np.int64))[self.sequence]
@@ -99,7 +111,7 @@ class Argument(Table):
     def _between(self, marks: Bools) -> Ints:
         """Count the marked rows between each row and the connective."""
         counts = counts_before(marks)
-        return np.abs(counts[np.arange(self.size) + self.precedes] - counts[self._middle])
+        return np.abs(counts[np.arange(self.size) + self.precedes] - counts[self.middle])
 
     @column
     def steps(self) -> Ints:
@@ -125,6 +137,38 @@ class Argument(Table):
     def signals_between(self) -> Ints:
         """The zone, and the other connectives between it and the connective, up to 2."""
         return mixed(self.zone.ids, np.minimum(self._between(self.pieces.signal[self.piece] != 0), 2))
+
+    def _crossed(self, values: Ints | Bools) -> Ints:
+        """Sum the values of the tokens between each row and the connective."""
+        sums, first = counts_before(values), self.pieces.first[self.piece]
+        return np.abs(sums[first] - sums[self.connectives.end[self.connective]])
+
+    @column
+    def barriers(self) -> Ints:
+        """The zone, and what parts it from the connective: a quotation mark, a bracket or a strong stop."""
+        tokens = self.tokens
+        quotes, brackets, stops = map(self._crossed, (tokens.is_quote, tokens.bracket_steps, tokens.is_stop))
+        return mixed(self.zone.ids, bits(quotes % 2 > 0, brackets > 0, (stops > 0) & ~self.elsewhere))
+
+    @column
+    def beyond(self) -> Ints:
+        """The zone, and whether the rows on its far side have a verb (1) and a subject (2)."""
+        rows, content = np.arange(self.size), self.pieces.content[self.piece]
+        starts = np.where(self.precedes, rows - self.rows_before, rows + 1)
+        stops = np.where(self.precedes, rows, rows + self.rows_after + 1)
+        counts = (counts_before(content & bit > 0) for bit in (1, 2))
+        return mixed(self.zone.ids, bits(*(count[stops] > count[starts] for count in counts)))
+
+    @column
+    def parallel(self) -> Ints:
+        """The zone, and what it shares with the connective's clause: 1 first tag, 2 first word, 4 tense."""
+        tokens, pieces, connectives = self.tokens, self.pieces, self.connectives
+        ours, theirs = pieces.first[self.piece], connectives.next_word[self.connective]
+        tenses = tokens.tense[pieces.head[self.piece]] == tokens.tense[connectives.host[self.connective]]
+        return mixed(
+            self.zone.ids,
+            bits(*(own[ours] == own[theirs] for own in (tokens.tag.codes, tokens.lower)), tenses),
+        )
 
     @column
     def distance(self) -> Ints:
@@ -194,20 +238,32 @@ class Argument(Table):
         opens = (branch != rolled(branch, 1)) | (self.rows_before == 0)
         return opens + rolled(opens, -1) * 2
 
-    def labels(self, gold: Parts) -> Labels:
-        """Label the rows whose middle word is in their connective's argument."""
+    def inside(self, argument: Parts) -> Bools:
+        """Mark the rows whose middle word is in their connective's argument."""
         bounds = self.pieces.bounds
         middles = self.pieces.words[(bounds[self.piece] + bounds[self.piece + 1]) // 2]
-        rows = gold.holds(self.connective, middles).nonzero()[0]
+        return argument.holds(self.connective, middles)
+
+    def labels(self, gold: Parts) -> Labels:
+        rows = self.inside(gold).nonzero()[0]
         runs = Parts.of_rows(self.sequence[rows], rows)
         labels = _CODEC.encode(Spans.untyped(runs.starts, runs.stops), self.size)
         waiting = last_marked(~labels.among("O")) < np.arange(self.size) - self.rows_before
         return Labels((*labels.names, _NOT_YET), np.where(waiting, len(labels.names), labels.ids))
 
-    def find(self, crf: Crf) -> Parts:
-        """Return the best argument that is not empty, for each connective that has a row."""
-        rows = ~crf.best_path(self, _grammar(crf.labels)).among("O", _NOT_YET)
-        return self.pieces.joined(self.connective[rows], self.piece[rows])
+    def best_path(self, crf: Crf) -> Bools:
+        """Mark the rows of each connective's best argument that is not empty."""
+        return ~crf.best_path(self, _grammar(crf.labels)).among("O", _NOT_YET)
+
+    def chances(self, crf: Crf) -> tuple[Floats, Floats, Floats]:
+        """Return each row's probability of opening a span, of being in one, and of closing one."""
+        marginals, names = crf.marginals(self, _grammar(crf.labels)), np.array(crf.labels)
+        opens, continues = marginals @ (names == "B"), marginals @ ((names == "I") | (names == "E"))
+        inside = opens + continues
+        return opens, inside, inside - rolled(continues, -1)
+
+    def parts(self, inside: Bools) -> Parts:
+        return self.pieces.joined(self.connective[inside], self.piece[inside])
 
 
 @lru_cache(maxsize=8)
@@ -257,6 +313,6 @@ class Arg1(Argument):
     def sides(self) -> Ints:
         """The rows with a verb before the connective and those after it, each up to 2."""
         verbs, starts = counts_before(self.pieces.has_verb[self.piece]), starts_of(self.lengths)
-        before = verbs[self._middle] - verbs[starts][self.sequence]
-        after = verbs[starts + self.lengths][self.sequence] - verbs[self._middle]
+        before = verbs[self.middle] - verbs[starts][self.sequence]
+        after = verbs[starts + self.lengths][self.sequence] - verbs[self.middle]
         return np.minimum(before, 2) * 3 + np.minimum(after, 2)

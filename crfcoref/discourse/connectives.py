@@ -7,9 +7,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, changes, last_marked, pick, rolled
+from crfcoref.arrays import Bools, Floats, Ints, changes, last_marked, pick, rolled, sums_by
 from crfcoref.crf.crf import Crf
-from crfcoref.crf.decoding import softmax
+from crfcoref.crf.decoding import viterbi
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.spans import Codec, Grammar, Spans
 from crfcoref.crf.table import Table, anchor, column, lazy
@@ -53,6 +53,12 @@ class Connectives(Table):
             inside = self.parts.holds(np.arange(self.size), host) & (heads[host] >= 0)
             host = np.where(inside, heads[host], host)
         return host
+
+    @anchor("tokens")
+    def next_word(self) -> Ints:
+        """The next word of its sentence that is no adverb, conjunction or interjection."""
+        tokens = self.tokens
+        return tokens.following(~tokens.category.among("PUNCT", "ADV", "INTJ", "CCONJ"))[self.end]
 
     @anchor("tokens")
     def counterpart(self) -> Ints:
@@ -126,8 +132,10 @@ def _grammar(names: tuple[str, ...]) -> Grammar:
     return _CODEC.grammar(tuple("O" if name in _SPLIT else name for name in names))
 
 
-def find_connectives(tokens: Clausal, crf: Crf) -> Connectives:
-    labels = crf.best_path(tokens, _grammar(crf.labels))
+def find_connectives(tokens: Clausal, crf: Crf) -> tuple[Connectives, Floats]:
+    """Return the connectives, each with its probability against the same words outside any."""
+    scores, transitions = crf.lattice(tokens, _grammar(crf.labels))
+    labels = Labels(crf.labels, viterbi(scores, transitions, tokens.lengths))
     whole = _CODEC.decode(labels.renamed("O" if name in _SPLIT else name for name in labels.names))
     firsts = pick(whole.starts, whole.owners(tokens.size), -1)
     _pair_split_parts(labels, tokens, firsts)
@@ -135,7 +143,20 @@ def find_connectives(tokens: Clausal, crf: Crf) -> Connectives:
         join_listed_pairs(tokens, firsts)
     rows = (firsts >= 0).nonzero()[0]
     rows = rows[firsts[rows].argsort(kind="stable")]
-    return Connectives(tokens, Parts.of_rows(changes(firsts[rows]).cumsum() - 1, rows))
+    owners = changes(firsts[rows]).cumsum() - 1
+    leads = sums_by(owners, _leads(crf, scores, labels.ids, rows, tokens))
+    return Connectives(tokens, Parts.of_rows(owners, rows)), (1 + np.tanh(leads / 2)) / 2
+
+
+def _leads(crf: Crf, scores: Floats, path: Ints, rows: Ints, tokens: Clausal) -> Floats:
+    """Return what the path gains at some rows over O. Marginals would need a pass over every token."""
+    if "O" not in crf.labels:
+        return np.zeros(len(rows))
+    outside, own = crf.labels.index("O"), path[rows]
+    moves = crf.transitions - crf.transitions[outside, outside]
+    leaves = (tokens.rows_after[rows] > 0) & (path.take(rows + 1, mode="clip") == outside)
+    entered = moves[np.where(tokens.rows_before[rows] > 0, path[rows - 1], outside), own]
+    return scores[rows, own] - scores[rows, outside] + entered + moves[own, outside] * leaves
 
 
 def _pair_split_parts(labels: Labels, tokens: Clausal, firsts: Ints) -> None:
@@ -159,15 +180,3 @@ def _pair_split_parts(labels: Labels, tokens: Clausal, firsts: Ints) -> None:
             opened.append(row)
             if label == "E-split":
                 firsts[opened], opened = opened[0], []
-
-
-def first_level(senses: Labels) -> Labels:
-    return senses.renamed(name.partition(".")[0] for name in senses.names)
-
-
-def classify_senses(connectives: Connectives, crf: Crf) -> Labels:
-    """Choose the likeliest sense of the first level, and then the likeliest of the second within it."""
-    chances = softmax(crf.scores(connectives))
-    classes = first_level(Labels(crf.labels, np.arange(len(crf.labels)))).codes
-    kin = classes[:, None] == classes
-    return Labels(crf.labels, (chances * kin[(chances @ kin).argmax(1)]).argmax(1))

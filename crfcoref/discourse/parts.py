@@ -24,6 +24,10 @@ class Parts:
     stops: Ints
 
     @classmethod
+    def none(cls) -> Parts:
+        return cls(*np.zeros((3, 0), np.int64))
+
+    @classmethod
     def of_rows(cls, owners: Ints, rows: Ints) -> Parts:
         """Join each owner's neighbouring rows."""
         opens = changes(owners) | changes(rows - np.arange(len(rows)))
@@ -61,6 +65,11 @@ class Parts:
         """Keep the marked owners, and number them anew."""
         mine = kept[self.owners]
         return Parts(kept.cumsum()[self.owners[mine]] - 1, self.starts[mine], self.stops[mine])
+
+    def picked(self, owners: Ints) -> Parts:
+        """Give each new owner the runs of one of the old, or for -1 none."""
+        new, runs = ranges(self.owners.searchsorted(owners), self.owners.searchsorted(owners, "right"))
+        return Parts(new, self.starts[runs], self.stops[runs])
 
     def spans(self, size: int, segments: Segments) -> list[list[Span]]:
         """Return each owner's spans, with offsets into its own text."""

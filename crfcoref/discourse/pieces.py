@@ -10,6 +10,7 @@ from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, pick, r
 from crfcoref.crf.table import Table, anchor, column, lazy
 from crfcoref.discourse.parts import Parts
 from crfcoref.discourse.tokens import Clausal
+from crfcoref.discourse.tree import bits, run_codes
 
 
 class Pieces(Table):
@@ -19,7 +20,7 @@ class Pieces(Table):
     default_anchor = "first"
 
     def __init__(self, tokens: Clausal, connectives: Parts, *, by_word: bool) -> None:
-        self.tokens = tokens
+        self.tokens, self.by_word = tokens, by_word
         self.reach = 100 if by_word else 25
         """The most rows that an argument takes on either side of its connective, or of its sentence's end."""
         self.connective_of = np.full(tokens.size, -1)
@@ -70,6 +71,11 @@ class Pieces(Table):
         """The head of the piece after it in the sentence."""
         return np.where(self.rows_after > 0, rolled(self.head, -1), -1)
 
+    @anchor("tokens")
+    def sequel(self) -> Ints:
+        """The first word of the piece after it in the sentence."""
+        return np.where(self.rows_after > 0, rolled(self.first, -1), -1)
+
     @column
     def signal(self) -> Ints:
         """Its first word if it is a connective, or else 0."""
@@ -80,6 +86,45 @@ class Pieces(Table):
         """The highest word whose subtree ends with it."""
         tokens = self.tokens
         return tokens.climb(pick(tokens.right_child, tokens.heads, -1) == np.arange(tokens.size))[self.last]
+
+    @anchor("tokens")
+    def opened(self) -> Ints:
+        """The highest word whose subtree begins with it."""
+        tokens = self.tokens
+        return tokens.climb(pick(tokens.left_child, tokens.heads, -1) == np.arange(tokens.size))[self.first]
+
+    def _has(self, marks: Bools) -> Bools:
+        counts = counts_before(marks)
+        return counts[self.last + 1] > counts[self.first]
+
+    @column
+    def attribution(self) -> Ints:
+        """The sum of: 1 it has a verb of speech, 2 its head reports a clause, 4 it is in quotation marks."""
+        tokens = self.tokens
+        speaks = self._has(tokens.word_class.among("speech") & tokens.is_verb)
+        return bits(speaks, tokens.complement[self.head] >= 0, tokens.quoted[self.first] > 0)
+
+    @column
+    def makeup(self) -> Ints:
+        """Which it has of a verb, a noun, a pronoun, an adjective or adverb, and a number or symbol."""
+        kinds = ("NOUN", "PROPN"), ("PRON",), ("ADJ", "ADV"), ("NUM", "SYM", "X")
+        return bits(self.has_verb, *(self._has(self.tokens.category.among(*kind)) for kind in kinds))
+
+    @column
+    def left_marks(self) -> Ints:
+        """All the punctuation before it, and whether it opens the sentence."""
+        tokens = self.tokens
+        marks = (~tokens.is_word).nonzero()[0]
+        pieces = self.first.searchsorted(marks)
+        own = (pick(self.sentence, pieces, -1) == tokens.sequence[marks]) & (
+            marks > np.append(-1, self.last)[pieces]
+        )
+        return run_codes(tokens.lower[marks[own]], pieces[own], self.size) + (self.rows_before == 0)
+
+    @column
+    def right_marks(self) -> Ints:
+        """All the punctuation between it and the next piece of the sentence."""
+        return np.where(self.rows_after > 0, rolled(self.left_marks, -1), 1)
 
     @column
     def width(self) -> Ints:
@@ -93,9 +138,8 @@ class Pieces(Table):
     @column
     def content(self) -> Ints:
         """The sum of: 1 it has a verb, 2 it has a subject, 4 it is a connective."""
-        subjects = counts_before(self.tokens.relation.among("nsubj", "expl"))
-        has_subject = subjects[self.last + 1] > subjects[self.first]
-        return self.has_verb + has_subject * 2 + (self.connective_of[self.first] >= 0) * 4
+        has_subject = self._has(self.tokens.relation.among("nsubj", "expl"))
+        return bits(self.has_verb, has_subject, self.connective_of[self.first] >= 0)
 
     @column
     def left_gap(self) -> Ints:

@@ -6,11 +6,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, best_in_groups, bucket, pick, ranges
+from crfcoref.arrays import Bools, Floats, Ints, bucket, pick, ranges
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.table import Table, anchor, column
 from crfcoref.discourse.arguments import free_pieces
 from crfcoref.discourse.connectives import Connectives
+from crfcoref.discourse.extents import winners
 from crfcoref.discourse.parts import Parts
 from crfcoref.discourse.tokens import Clausal
 
@@ -106,20 +107,10 @@ class Scope(Table):
         np.bitwise_or.at(kinds, (owners, follows.astype(np.int64)), self.pieces.content[rows] & 3 | 4)
         return (kinds[:, 0] * 8 + kinds[:, 1])[self.connective]
 
-    def _shared(self, values: Ints, marks: Bools) -> Ints:
-        """Estimate how many marked values each sentence shares with its connective's, from 256-bit sets."""
-        bits, sets = values[marks] % 251, np.zeros((len(self.tokens.lengths), 4), np.int64)
-        np.bitwise_or.at(sets, (self.tokens.sequence[marks], bits >> 6), 1 << (bits & 63))
-        common = sets[self.sentence] & sets[self.sentence + self.back]
-        return np.bitwise_count(common.view(np.uint64)).sum(1, dtype=np.int64) * ~self.own
-
     @column
     def shared_words(self) -> Ints:
         """The nouns, verbs and adjectives that it shares with the connective's sentence, in steps."""
-        tokens = self.tokens
-        return bucket(
-            self._shared(tokens.lemma, tokens.category.among("NOUN", "PROPN", "VERB", "ADJ")), 1, 2, 3, 5
-        )
+        return self.tokens.shared_words(self.sentence, self.sentence + self.back)
 
     @column
     def same_root(self) -> Ints:
@@ -130,10 +121,10 @@ class Scope(Table):
         subject, tense, lemma = (own[theirs] == own[ours] for own in (subjects, tokens.tense, tokens.lemma))
         return subject + tense * 2 + lemma * 4
 
-    def choose(self, crf: Crf) -> Ints:
-        """Return each connective's best sentence; its own where there is no choice."""
-        sentences = self.connectives.sentence.copy()
+    def choose(self, crf: Crf) -> tuple[Ints, Floats]:
+        """Return each connective's best sentence, or its own where there is none, and its probability."""
+        sentences, chances = self.connectives.sentence.copy(), np.ones(self.connectives.size)
         if self.size:
-            best = best_in_groups(crf.scores(self)[:, 0], self.connective)
-            sentences[self.connective[best]] = self.sentence[best]
-        return sentences
+            best, shares = winners(crf.scores(self)[:, 0], self.connective)
+            sentences[self.connective[best]], chances[self.connective[best]] = self.sentence[best], shares
+        return sentences, chances

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from crfcoref.discourse.findings import Findings
 from crfcoref.discourse.gold import Gold
 from crfcoref.discourse.pipeline import (
     CONSTITUENCY,
@@ -48,8 +49,11 @@ def _relations(key: Sequence[Document], model: Model) -> Iterator[tuple[str, lis
 def _on_gold_input(key: Sequence[Document], parsed: Parsed, model: Model) -> list[list[Relation]]:
     """Give each step the key's answers for the steps before it."""
     gold = Gold.of(key, token_table(parsed, model, trees_of(key)))
-    connectives, senses = gold.connectives, find_senses(gold.connectives, model)
-    if "arg2" not in model.stages:
-        return relations_of(connectives, senses)
-    arg1 = find_arg1(connectives, gold.senses, gold.arg2, model)
-    return relations_of(connectives, senses, arg1, find_arg2(connectives, gold.senses, model))
+    connectives, arguments = gold.connectives, []
+    if "arg2" in model.stages:
+        arguments = [
+            find_arg1(connectives, gold.senses, gold.arg2, model)[0],
+            find_arg2(connectives, gold.senses, model)[0],
+        ]
+    found = Findings("Explicit", connectives, find_senses(connectives, model)[0], arguments)
+    return relations_of([found], connectives.tokens, model)

@@ -6,9 +6,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, pick, rolled, starts_of
+from crfcoref.arrays import (
+    Array,
+    Bools,
+    Ints,
+    bucket,
+    changes,
+    counts_before,
+    last_marked,
+    pick,
+    ranges,
+    rolled,
+    starts_of,
+)
+from crfcoref.crf.sources import source
 from crfcoref.crf.table import anchor, column, lazy
-from crfcoref.discourse.tree import Tree, mixed, run_codes
+from crfcoref.discourse.tree import Tree, bits, mixed, run_codes
 from crfcoref.syntax.trees import Parsed
 
 _CLAUSES = ("root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis")
@@ -132,6 +145,26 @@ class Clausal(Parsed):
         """The same of the two before it."""
         return self._phrases(-1, -2)
 
+    @column
+    def flanks(self) -> Ints:
+        """What the words on its two sides share: 1 tag, 2 casing, 4 family, 8 ending."""
+        columns = self.tag.codes, self.casing.ids, self.family, self.suffix2
+        return bits(*(rolled(values, 1) == rolled(values, -1) for values in columns)) * (
+            (self.rows_before > 0) & (self.rows_after > 0)
+        )
+
+    @column
+    def verb_within(self) -> Ints:
+        """The sum of: 1 a verb comes before the next punctuation or conjunction, 2 one since the last."""
+        joint = self.previous(self.category.among("PUNCT", "CCONJ"))
+        ahead = (self.next_verb >= 0) & ((self.next_verb < self.next_joint) | (self.next_joint < 0))
+        return bits(ahead, self.previous_verb > joint)
+
+    @anchor()
+    def complement(self) -> Ints:
+        """The head of the clause that it reports or sets beside itself."""
+        return self.first_child(self.relation.among("ccomp", "parataxis"))
+
     @anchor()
     def conjunction(self) -> Ints:
         """Its coordinating or subordinating conjunction."""
@@ -178,6 +211,23 @@ class Clausal(Parsed):
         """The first three tokens of the sentence before."""
         return (rolled(self.openings, 1) * ~self.opens_text)[self.sequence]
 
+    @source
+    def gist(self, rows: Ints) -> Array:
+        """The mean of the encoder's vectors over its sentence."""
+        starts, lengths = self.sentence_starts[self.sequence[rows]], self.lengths[self.sequence[rows]]
+        sums = np.add.reduceat(
+            self.vector(ranges(starts, starts + lengths)[1]), starts_of(lengths), dtype=np.int32
+        )
+        return (sums // lengths[:, None]).astype(np.uint8)
+
+    def shared_words(self, earlier: Ints, later: Ints) -> Ints:
+        """Estimate the content words that pairs of sentences share, in steps, from 256-bit sets."""
+        marks = self.category.among("NOUN", "PROPN", "VERB", "ADJ")
+        places, sets = self.lemma[marks] % 251, np.zeros((len(self.lengths), 4), np.int64)
+        np.bitwise_or.at(sets, (self.sequence[marks], places >> 6), 1 << (places & 63))
+        counts = np.bitwise_count((sets[earlier] & sets[later]).view(np.uint64)).sum(1, dtype=np.int64)
+        return bucket(counts * (earlier != later), 1, 2, 3, 5)
+
     @lazy
     def bracket_steps(self) -> Ints:
         """1 at an opening bracket and -1 at a closing one."""
@@ -188,6 +238,17 @@ class Clausal(Parsed):
     @lazy
     def is_quote(self) -> Bools:
         return self.spelled('"')
+
+    @lazy
+    def is_stop(self) -> Bools:
+        """Punctuation that parts clauses more than a comma does."""
+        return self.spelled(";", ":", "—", "–", "...", "；", "：")
+
+    @column
+    def quoted(self) -> Ints:
+        """Whether an odd number of its paragraph's quotation marks come before it."""
+        quotes = counts_before(self.is_quote)
+        return (quotes[:-1] - quotes[last_marked(changes(self.paragraph))]) % 2
 
     @column
     def enclosure(self) -> Ints:

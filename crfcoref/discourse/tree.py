@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crfcoref.arrays import Ints, pick, rank_in_run
+from crfcoref.arrays import Bools, Ints, pick, rank_in_run
 from crfcoref.crf.labels import codes
 from crfcoref.crf.table import lazy
 from crfcoref.errors import InputError
@@ -27,6 +27,11 @@ def mixed(*columns: Ints) -> Ints:
     for values in columns[1:]:
         result = result * _ODD + values
     return result
+
+
+def bits(*marks: Bools) -> Ints:
+    """Return the sum of 1 for the first mark, 2 for the second, 4 for the third, and so on."""
+    return sum((mark << place for place, mark in enumerate(marks[1:], 1)), marks[0].astype(np.int64))
 
 
 def run_codes(values: Ints, runs: Ints, size: int) -> Ints:

@@ -1,13 +1,15 @@
-"""Explicit discourse relations: connectives, senses, and arguments by exact and by partial match.
+"""Discourse relations: connectives, senses, and arguments by exact and by partial match.
 
 Spans are compared by their letters and digits, so punctuation and spaces never decide a match.
 """
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -18,6 +20,8 @@ from crfcoref.scoring.figures import Counts, Tally
 
 PARTIAL = 0.7
 """The F1 of shared letters from which an argument matches in part."""
+UNMARKED = ("Implicit", "AltLex")
+"""The types that the figure `implicit` counts."""
 POSITIONS = ("arg1_same", "arg1_previous", "arg1_farther")
 
 Runs = tuple[tuple[int, int], ...]
@@ -44,14 +48,23 @@ class _Letters:
         found: dict[Runs, _Reading] = {}
         for relation in relations:
             if relation.type == "Explicit" and relation.connective:
-                # A connective with no letter, such as "&", is known by its place.
-                name = self._runs(relation.connective) or ((-1, relation.connective[0].start),)
-                arguments = self._runs(relation.arg1), self._runs(relation.arg2)
-                senses = found.setdefault(name, _Reading([], *arguments, self._position(relation))).senses
-                senses += [
-                    text.lower().split(".") for text in (relation.sense, *relation.other_senses) if text
-                ]
+                reading = self.reading(relation)
+                known = found.setdefault(self.name(relation), reading)
+                known.senses.extend(reading.senses if known is not reading else ())
         return found
+
+    def name(self, relation: Relation) -> Runs:
+        """A connective with no letter, such as "&", is known by its place."""
+        return self._runs(relation.connective) or ((-1, relation.start),)
+
+    def reading(self, relation: Relation) -> _Reading:
+        senses = [text.lower().split(".") for text in relation.senses if text]
+        return _Reading(
+            senses, self._runs(relation.arg1), self._runs(relation.arg2), self._position(relation)
+        )
+
+    def unmarked(self, relations: Iterable[Relation]) -> list[_Reading]:
+        return [self.reading(relation) for relation in relations if relation.type in UNMARKED]
 
     def _runs(self, spans: Iterable[Span]) -> Runs:
         runs: list[tuple[int, int]] = []
@@ -63,7 +76,7 @@ class _Letters:
         return tuple(runs)
 
     def _position(self, relation: Relation) -> str | None:
-        if not relation.arg1:
+        if not (relation.arg1 and relation.connective):
             return None
         ends = [max(span.end for span in spans) for spans in (relation.arg1, relation.connective)]
         theirs, ours = self._sentence_starts.searchsorted(ends).tolist()
@@ -77,10 +90,48 @@ def count_relations(pairs: Sequence[tuple[Document, Document]]) -> list[Counts]:
         return [{} for _ in pairs]
     senses = any(relation.sense for relation in relations)
     arguments = any(relation.arg1 and relation.arg2 for relation in relations)
-    return [_count(key, response, senses, arguments) for key, response in pairs]
+    # Implicit relations are found only on request, so a response without any is not marked down.
+    unmarked = all(
+        any(one.type in UNMARKED for pair in pairs for one in pair[side].relations) for side in (0, 1)
+    )
+    return [_count(key, response, senses, arguments, unmarked) for key, response in pairs]
 
 
-def _count(key: Document, response: Document, senses: bool, arguments: bool) -> Counts:
+def are_right(key: Document, relations: Sequence[Relation]) -> list[bool]:
+    """Judge each relation as the figure `relation` does, or else `implicit`."""
+    letters = _Letters(key)
+    explicit, verdicts = letters.readings(key.relations), []
+    found = iter(_found_among(letters.unmarked(relations), letters.unmarked(key.relations), _resembles))
+    for relation in relations:
+        if relation.type in UNMARKED:
+            verdicts.append(next(found))
+        else:
+            known = explicit.get(letters.name(relation))
+            verdicts.append(bool(known and _judge(known, letters.reading(relation))["relation"]))
+    return verdicts
+
+
+def _found_among(
+    ours: Sequence[_Reading], theirs: Sequence[_Reading], alike: Callable[[_Reading, _Reading], bool]
+) -> list[bool]:
+    """Mark those of ours that are like one of theirs. Only those whose Arg2 lies near are compared."""
+    theirs = sorted((one for one in theirs if one.arg2), key=lambda one: one.arg2[0][0])
+    starts = [one.arg2[0][0] for one in theirs]
+    reaches = list(accumulate((one.arg2[-1][1] for one in theirs), max))
+
+    def near(arg2: Runs) -> Sequence[_Reading]:
+        return theirs[bisect(reaches, arg2[0][0]) : bisect(starts, arg2[-1][1])] if arg2 else ()
+
+    return [any(alike(other, one) for other in near(one.arg2)) for one in ours]
+
+
+def _resembles(key: _Reading, response: _Reading) -> bool:
+    """They have the same second-level sense, and each argument has more than half of the other's letters."""
+    pairs = (key.arg1, response.arg1), (key.arg2, response.arg2)
+    return _same_sense(key, response, 2) and all(2 * _shared(*pair) > max(map(_size, pair)) for pair in pairs)
+
+
+def _count(key: Document, response: Document, senses: bool, arguments: bool, unmarked: bool) -> Counts:
     letters = _Letters(key)
     ours, theirs = letters.readings(key.relations), letters.readings(response.relations)
     matched = [(ours[name], theirs[name]) for name in ours.keys() & theirs.keys()]
@@ -93,26 +144,35 @@ def _count(key: Document, response: Document, senses: bool, arguments: bool) -> 
     counts: Counts = {"connectives": Tally(len(matched), len(ours), len(matched), len(theirs))}
     if senses:
         known = sum(bool(one.senses) for one, _ in matched)
-        counts |= {name: tally(name, known, known) for name in ("sense1", "sense2")}
+        counts |= {name: tally(name, known, known) for name in ("sense1", "sense2", "sense3")}
     if arguments:
         names = ["arg1", "arg2", "both_args", "arg1_partial", "arg2_partial", "both_args_partial"]
         counts |= {name: tally(name) for name in names + ["relation"] * senses}
         hits = Counter(one.position for one, verdicts in judged if verdicts["arg1"])
         in_key, in_response = (Counter(item.position for item in side.values()) for side in (ours, theirs))
         counts |= {name: Tally(hits[name], in_key[name], hits[name], in_response[name]) for name in POSITIONS}
+    if unmarked:
+        wanted, given = letters.unmarked(key.relations), letters.unmarked(response.relations)
+        found = sum(_found_among(wanted, given, lambda other, one: _resembles(one, other)))
+        counts["implicit"] = Tally(
+            found, len(wanted), sum(_found_among(given, wanted, _resembles)), len(given)
+        )
     return counts
 
 
-def _judge(key: _Reading, response: _Reading) -> dict[str, bool]:
+def _same_sense(key: _Reading, response: _Reading, depth: int) -> bool:
+    """Where the key stops at a higher level, any sense below it is right."""
     sense = response.senses[0] if response.senses else []
-    # Where the key stops at the first level, any sense below it is right.
-    sense1, sense2 = (
-        any(levels[:depth] == sense[: min(depth, len(levels))] for levels in key.senses) for depth in (1, 2)
-    )
+    return any(levels[:depth] == sense[: min(depth, len(levels))] for levels in key.senses)
+
+
+def _judge(key: _Reading, response: _Reading) -> dict[str, bool]:
+    sense1, sense2, sense3 = (_same_sense(key, response, depth) for depth in (1, 2, 3))
     arg1, arg2 = _overlap(key.arg1, response.arg1), _overlap(key.arg2, response.arg2)
     return {
         "sense1": sense1,
         "sense2": sense2,
+        "sense3": sense3,
         "arg1": arg1 == 1,
         "arg2": arg2 == 1,
         "both_args": arg1 == arg2 == 1,
@@ -125,7 +185,12 @@ def _judge(key: _Reading, response: _Reading) -> dict[str, bool]:
 
 def _overlap(key: Runs, response: Runs) -> float:
     """Return the F1 of their letters."""
-    if key == response:
-        return 1
-    shared = sum(max(min(a[1], b[1]) - max(a[0], b[0]), 0) for a in key for b in response)
-    return 2 * shared / sum(stop - start for start, stop in key + response)
+    return 1 if key == response else 2 * _shared(key, response) / _size(key + response)
+
+
+def _shared(key: Runs, response: Runs) -> int:
+    return sum(max(min(a[1], b[1]) - max(a[0], b[0]), 0) for a in key for b in response)
+
+
+def _size(runs: Runs) -> int:
+    return sum(stop - start for start, stop in runs)

@@ -12,11 +12,11 @@ from crfcoref.crf.tuning import read_settings
 from crfcoref.errors import InputError, TemplateError, suggestion
 from crfcoref.stages import ADDED, STAGES
 from crfcoref.syntax.parser import States
-from crfcoref.training import discourse
 from crfcoref.training.coref import linkers
 from crfcoref.training.coref import stages as coref
 from crfcoref.training.corpora import bundled
 from crfcoref.training.crossdoc import stages as crossdoc
+from crfcoref.training.discourse import stages as discourse
 from crfcoref.training.encoder import reading_encoder
 from crfcoref.training.folds import Fold
 from crfcoref.training.stage import Group
