@@ -51,7 +51,7 @@ recipe_sample() {
 }
 
 recipe_models() {
-    set_up accurate huggingface_hub jieba onnx onnxruntime tokenizers
+    set_up accurate huggingface_hub onnx onnxruntime tokenizers
     exec "$PYTHON" -m crfcoref.training.recipe --runs "$RUNS/models" "$@"
 }
 

@@ -1,6 +1,7 @@
 """`crfcoref corpus list`, `fetch` and `stats`."""
 
 import json
+import logging
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -30,7 +31,7 @@ def list_corpora(root: Root = None, manifest: Manifest = None) -> None:
     root = root or corpora_root()
     rows = []
     for name, corpus in read_manifest(manifest).items():
-        state = "here" if (root / corpus.folder).is_dir() else "not fetched"
+        state = "here" if corpus.is_in(root) else "not fetched"
         rows.append((name, f"{corpus.folder} ({state}): {corpus.holds}"))
         rows += [
             ("", corpus.source + f" at {corpus.commit}" * bool(corpus.commit)),
@@ -41,22 +42,24 @@ def list_corpora(root: Root = None, manifest: Manifest = None) -> None:
 
 @app.command("fetch")
 def fetch_corpora(
-    names: Annotated[list[str], Argument(metavar="NAME...", help="Names from `corpus list`.")],
+    names: Annotated[
+        list[str] | None, Argument(metavar="[NAME]...", help="Names from `corpus list`; by default, all.")
+    ] = None,
     source: Annotated[str | None, Option(metavar="REPOSITORY", help="A mirror or a local clone.")] = None,
     root: Root = None,
     manifest: Manifest = None,
 ) -> None:
-    """Download corpora with git. No other command downloads a corpus."""
-    from crfcoref.corpora.manifest import corpora_root, corpus_named, fetch, read_manifest
+    """Download corpora, word lists and text without labels, with git."""
+    from crfcoref.corpora.fetching.fetch import fetch_missing
+    from crfcoref.corpora.manifest import corpora_root, corpus_named, read_manifest
 
+    logging.getLogger("crfcoref").setLevel(logging.INFO)
     root, known = root or corpora_root(), read_manifest(manifest)
+    if source and not names:
+        raise InputError("--source is the repository of one corpus. Name it.")
+    names = names or [name for name, corpus in known.items() if corpus.paths]
     for name, corpus in [(name, corpus_named(name, known)) for name in names]:
-        if (root / corpus.folder).exists():
-            print(f"{name} is already in {root / corpus.folder}", file=sys.stderr)
-            continue
-        corpus = replace(corpus, source=source or corpus.source)
-        print(f"Fetching {name} from {corpus.source}. Licence: {corpus.licence}", file=sys.stderr)
-        fetch(corpus, root)
+        fetch_missing([replace(corpus, source=source or corpus.source)], root)
         print(f"{name} is in {root / corpus.folder}", file=sys.stderr)
 
 
@@ -93,7 +96,7 @@ def _place(name: str, root: Path | None, manifest: Path | None) -> tuple[Path, s
     if Path(name).exists() or not (corpus := read_manifest(manifest).get(name)):
         return Path(name), None
     folder = (root or corpora_root()) / corpus.folder
-    if not folder.is_dir():
+    if not folder.exists():
         raise InputError(f"{name} is not in {folder}. Get it with: crfcoref corpus fetch {name}")
     if corpus.data is None:
         raise InputError(f"{name} is in a format that crfcoref does not read")

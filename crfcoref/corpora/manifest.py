@@ -1,19 +1,22 @@
-"""The public corpora that the toolkit knows, and fetching one at its pinned commit."""
+"""The public corpora that the toolkit knows, with their pinned commits."""
 
 from __future__ import annotations
 
 import json
 import os
-import shutil
-import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from crfcoref.errors import InputError, suggestion
-from crfcoref.outputs.drafts import staged
 
 ROOT_VARIABLE = "CRFCOREF_CORPORA"
+
+
+class Repository(NamedTuple):
+    source: str
+    commit: str
+    paths: dict[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +29,26 @@ class PublicCorpus:
     commit: str
     licence: str
     paths: dict[str, str]
-    """The files and folders to take from the repository, each with its place in `folder`."""
+    """The files and folders to take from the repository, each with its place in `folder`.
+
+    The matches of a pattern with "*" keep their names, within that place.
+    """
     data: str | None = None
     """What to read in `folder`; None if no reader takes this corpus."""
     format: str | None = None
+    more: list[dict[str, Any]] = field(default_factory=list)
+    """Further repositories, each with its source, commit and paths."""
+    prepare: str | None = None
+    """The name of what makes the corpus from those files."""
+    has: str = "."
+    """A path in `folder` that tells a whole copy from one that an earlier release fetched."""
+
+    @property
+    def repositories(self) -> list[Repository]:
+        return [Repository(self.source, self.commit, self.paths), *(Repository(**one) for one in self.more)]
+
+    def is_in(self, root: Path) -> bool:
+        return (root / self.folder / self.has).exists()
 
 
 def corpora_root() -> Path:
@@ -49,43 +68,3 @@ def corpus_named(name: str, manifest: dict[str, PublicCorpus]) -> PublicCorpus:
     if name not in manifest:
         raise InputError(f'no corpus named "{name}".{suggestion(name, manifest)} See: crfcoref corpus list')
     return manifest[name]
-
-
-def fetch(corpus: PublicCorpus, root: Path) -> None:
-    """Copy the corpus from its repository to its folder under `root`, whole or not at all."""
-    target = root / corpus.folder
-    if not corpus.paths:
-        raise InputError(
-            f"this corpus cannot be fetched with git. See {corpus.source}, and put it in {target}"
-        )
-    for place in (corpus.folder, *corpus.paths, *corpus.paths.values()):
-        if Path(place).is_absolute() or ".." in Path(place).parts:
-            raise InputError(f'the manifest\'s path "{place}" leads out of its folder')
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent, prefix=".clone-") as clone, staged(target) as draft:
-        # Without blobs, only the files that are checked out are downloaded.
-        _git(corpus, "clone", "--quiet", "--filter=blob:none", "--no-checkout", "--", corpus.source, clone)
-        # Offsets count the files' own line endings.
-        restore = ("-c", "core.autocrlf=false", "restore", f"--source={corpus.commit}", "--worktree")
-        _git(corpus, "-C", clone, *restore, "--", *corpus.paths)
-        for path, place in corpus.paths.items():
-            (draft / place).parent.mkdir(parents=True, exist_ok=True)
-            if (taken := Path(clone, path)).is_dir():
-                shutil.copytree(
-                    taken, draft / place, ignore=shutil.ignore_patterns(".git"), dirs_exist_ok=True
-                )
-            else:
-                shutil.copyfile(taken, draft / place)
-
-
-def _git(corpus: PublicCorpus, *arguments: str) -> None:
-    if not shutil.which("git"):
-        raise InputError("fetching a corpus needs git, which is not installed")
-    environment = os.environ | {"GIT_TERMINAL_PROMPT": "0"}
-    done = subprocess.run(
-        ["git", *arguments], capture_output=True, text=True, errors="replace", env=environment
-    )
-    if done.returncode:
-        raise InputError(
-            f"could not fetch {corpus.source} at {corpus.commit}. git says: {done.stderr.strip()}"
-        )

@@ -120,12 +120,9 @@ def _part_files(name: str) -> Files:
 
 
 def _paths(part: SectionProxy, folder: Path) -> list[Path]:
-    def matching(key: str) -> list[Path]:
-        return [path for pattern in part.get(key, "").split() for path in sorted(folder.glob(pattern))]
-
     if "files" not in part:
         return [folder] * folder.exists()
-    paths = matching("files") or matching("otherwise")
+    paths = [path for pattern in part["files"].split() for path in sorted(folder.glob(pattern))]
     if paths and "listed" in part:
         file, heading = part["listed"].split()
         sections = (text.split() for text in re.split("#+", (folder / file).read_text("utf-8-sig")))

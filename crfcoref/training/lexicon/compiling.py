@@ -49,7 +49,7 @@ def word_lists(language: str) -> ModuleType:
 def _require(*paths: Path) -> None:
     for path in paths:
         if not path.exists():
-            raise InputError(f"{path}: the lexicon needs this, and it is missing.")
+            raise InputError(f"{path}: the lexicon needs this, and it is missing. See: crfcoref corpus list")
 
 
 def _compiled(entries: Entries) -> Lexicon:

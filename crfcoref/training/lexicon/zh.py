@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
-from crfcoref.errors import InputError
 from crfcoref.languages import shipped_language
 from crfcoref.training.lexicon import wordnet
 from crfcoref.training.lexicon.clusters import MULTILINGUAL, spelled_clusters
 from crfcoref.training.lexicon.entries import Entries
 
-FILES = ("wordnet.zip", "omw/cow", "gender-zh")
+_JIEBA = (package := find_spec("jieba")) and package.origin
+"""Where the package is installed, its own copy of the dictionary serves."""
+FILES = ("wordnet.zip", "omw/cow", "gender-zh", *(() if _JIEBA else ("jieba",)))
 SOURCES = (
     wordnet.SOURCE,
     ("Chinese Open Wordnet", "https://github.com/omwn/omw-data", "WordNet licence"),
@@ -30,7 +31,7 @@ _WHOLE_WORD = "[\u4e00-\u9fff]+"
 
 def entries(folder: Path, encoder: Path | None) -> Entries:
     found, plain = Entries(), shipped_language("zh").plain
-    nouns = _add_dictionary(found, plain)
+    nouns = _add_dictionary(found, Path(_JIEBA).parent if _JIEBA else folder / "jieba", plain)
     with wordnet.opened(folder / "wordnet.zip") as net:
         for word, _, facts in net.translations(folder / "omw" / "cow" / "wn-data-cmn.tab"):
             if len(word) <= _LONGEST:
@@ -44,14 +45,11 @@ def entries(folder: Path, encoder: Path | None) -> Entries:
     return found
 
 
-def _add_dictionary(found: Entries, plain: Callable[[Iterable[str]], Iterable[str]]) -> list[str]:
+def _add_dictionary(
+    found: Entries, folder: Path, plain: Callable[[Iterable[str]], Iterable[str]]
+) -> list[str]:
     """Add each word's part of speech and commonness. Return the common nouns."""
-    package = find_spec("jieba")
-    if not (package and package.origin):
-        raise InputError("the Chinese lexicon needs jieba's dictionary. Run: pip install jieba")
-    rows = [
-        line.split() for line in Path(package.origin).with_name("dict.txt").read_text("utf-8").splitlines()
-    ]
+    rows = [line.split() for line in (folder / "dict.txt").read_text("utf-8").splitlines()]
     rows = sorted(
         (row for row in rows if int(row[1]) >= _RAREST and len(row[0]) <= _LONGEST),
         key=lambda row: -int(row[1]),

@@ -9,8 +9,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from crfcoref.corpora.fetching.fetch import fetch_missing
+from crfcoref.corpora.manifest import corpora_root
 from crfcoref.errors import CrfcorefError, InputError
 from crfcoref.model import SHIPPED
+from crfcoref.training.recipe.inputs import downloads_of
 from crfcoref.training.recipe.installing import install
 from crfcoref.training.recipe.runner import FAILED, Runner
 from crfcoref.training.recipe.steps import Recipe
@@ -47,6 +50,7 @@ def models(
     if plan:
         print(runner.plan(steps))
         return
+    fetch_missing((corpus for step in steps for corpus in downloads_of(step)), corpora_root())
     runner.run(steps, jobs)
     print(runner.summary(steps))
     if FAILED in runner.outcomes.values():

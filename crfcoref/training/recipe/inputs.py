@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from crfcoref.corpora.manifest import corpora_root
+from crfcoref.corpora.manifest import PublicCorpus, corpora_root, read_manifest
 from crfcoref.crf.tuning import read_settings
 from crfcoref.encoder.encoder import Encoder
 from crfcoref.errors import InputError
@@ -52,11 +52,21 @@ def lists_of(step: Step) -> tuple[str, ...]:
     return crossdoc_lexicon.FILES if step.kind == "crossdoc" else ()
 
 
+def downloads_of(step: Step) -> list[PublicCorpus]:
+    """Return the public corpora and word lists that a step reads."""
+    lists = {f"lexicons/{name.partition('/')[0]}" for name in lists_of(step)}
+    corpora = filter(None, map(public_corpus, step.corpora))
+    return [*corpora, *(corpus for corpus in read_manifest().values() if corpus.folder in lists)]
+
+
 def account_of(step: Step) -> dict[str, Any]:
     """Return what a card says of a step: its lines, and the commits and revision of what it read."""
     account: dict[str, Any] = dict(step.lines)
-    corpora = filter(None, map(public_corpus, step.corpora))
-    if commits := {corpus.source: corpus.commit for corpus in corpora}:
+    for name in step.words("optional"):
+        account[name] = f"cannot be fetched, and was {'used' if name in step.optional else 'left out'}"
+    if commits := {
+        one.source: one.commit for c in downloads_of(step) for one in c.repositories if one.commit
+    }:
         account["commits"] = commits
     if encoder := step.get("encoder"):
         account["revision"] = Encoder.named(encoder).card().get("revision")

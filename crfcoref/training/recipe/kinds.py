@@ -77,7 +77,7 @@ def _train(job: Job) -> list[str]:
         start = with_encoder(start, step.get("encoder"))
     model = train(
         step.get("stages"),
-        job.read(step.words("corpus")),
+        job.read([*step.optional, *step.words("corpus")]),
         start,
         templates=step.templates,
         extra=job.read(step.words("extra"))

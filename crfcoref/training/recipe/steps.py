@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+from crfcoref.corpora.manifest import corpora_root
 from crfcoref.errors import InputError, suggestion
+from crfcoref.training.corpora import public_corpus
 
 _KEYS = {
     "lexicon": ("language", "encoder"),
-    "train": ("stages corpus base", "extra taught dev borrow encoder templates tables folds"),
+    "train": ("stages corpus base", "optional extra taught dev borrow encoder templates tables folds"),
     "label": ("teacher texts", "encodings"),
     "crossdoc": ("corpus frequencies", ""),
     "ship": ("base", "scores over"),
@@ -62,9 +64,15 @@ class Step:
         return {layer: corpus for layer, _, corpus in (word.partition(":") for word in self.words("scores"))}
 
     @property
+    def optional(self) -> list[str]:
+        """Those that are here of the corpora that cannot be fetched."""
+        named = ((name, public_corpus(name)) for name in self.words("optional"))
+        return [name for name, corpus in named if not corpus or corpus.is_in(corpora_root())]
+
+    @property
     def corpora(self) -> list[str]:
         named = [word for key in _CORPUS_KEYS for word in self.words(key)]
-        return list(dict.fromkeys([*named, *self.texts, *self.scores.values()]))
+        return list(dict.fromkeys([*named, *self.optional, *self.texts, *self.scores.values()]))
 
 
 class Recipe(dict[str, Step]):
