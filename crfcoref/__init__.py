@@ -13,6 +13,16 @@ if TYPE_CHECKING:
 __all__ = ["Character", "CrfcorefError", "Document", "Linker", "Tagger"]
 
 
+def _as_html(document: Document) -> str:
+    from crfcoref.view.page import embedded
+
+    return embedded(document)
+
+
+# Notebooks call this to show a document. It is set here, as the viewer imports the document's module.
+Document._repr_html_ = _as_html  # type: ignore[attr-defined]
+
+
 def __getattr__(name: str) -> type:
     """Import `Linker` on first use, so that tagging starts sooner."""
     if name != "Linker":

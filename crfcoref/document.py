@@ -237,9 +237,3 @@ class Document:
             pieces += [self.text[start : edit.source.start], edit.output.text]
             start = edit.source.end
         return "".join([*pieces, self.text[start:end]])
-
-    def _repr_html_(self) -> str:
-        """Notebooks call this to show the document."""
-        from crfcoref.view.page import embedded
-
-        return embedded(self)

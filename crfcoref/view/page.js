@@ -1,73 +1,168 @@
+// Lights what a mark stands for, and leads from one mark to the next. marks.py lists the attributes.
 (() => {
   // A notebook runs this once for each document that it shows.
-  if (window.crfcorefListens) return;
+  if (window.crfcorefListens === true) return;
   window.crfcorefListens = true;
 
-  let shown = null;
+  const MARKS = ":is([data-chain], [data-tip])";
+  const GAP = 10;
+  const lights = { chain: [], details: [], held: [] };
   let held = null;
-  let marks = [];
+  let shown = null;
+  let litChain = null;
 
-  const itemAt = (node) => node.closest?.(".crfcoref :is([data-chain], [data-tip])") ?? null;
-  const cardOf = (item) => item.closest(".crfcoref").querySelector(".cc-card");
-  const find = (item, selector) => [...item.closest("article").querySelectorAll(selector)];
+  const markAt = (node) => node.closest?.(`.crfcoref ${MARKS}`) ?? null;
+  const isListed = (mark) => mark.tagName === "BUTTON";
+  const cardOf = (mark) => mark.closest(".crfcoref").querySelector(".cc-card");
+  const find = (node, selector) => [...node.closest("article").querySelectorAll(selector)];
+  const listEntry = (mark) => find(mark, `button[data-chain="${mark.dataset.chain ?? mark.dataset.speaker}"]`)[0];
 
-  function mark(item, selector, name) {
-    for (const element of find(item, selector)) {
-      element.classList.add(name);
-      marks.push([element, name]);
-    }
+  // A mention may be cut into several elements.
+  const piecesOf = (mark) => (mark.dataset.span ? find(mark, `[data-span="${mark.dataset.span}"]`) : [mark]);
+
+  function mentionsOf(entry) {
+    const pieces = find(entry, `span[data-chain="${entry.dataset.chain}"]`);
+    const seen = new Set();
+    return pieces.filter(({ dataset }) => !seen.has(dataset.span) && seen.add(dataset.span));
   }
 
-  function show(item) {
-    if (item === shown) return;
-    for (const [element, name] of marks) element.classList.remove(name);
+  // `groups` has the elements for each class. They take the place of what the layer had.
+  function light(layer, groups = {}) {
+    for (const [element, name] of lights[layer]) element.classList.remove(name);
+    lights[layer] = Object.entries(groups).flatMap(([name, all]) => all.map((element) => [element, name]));
+    for (const [element, name] of lights[layer]) element.classList.add(name);
+  }
+
+  // A held chain stays lit, whatever comes under the pointer.
+  function show(pointed) {
+    const entry = (held && listEntry(held)) ?? (pointed && listEntry(pointed));
+    if (entry !== litChain) light("chain", entry ? { "cc-lit": find(entry, `[data-chain="${entry.dataset.chain}"]`) } : {});
+    litChain = entry;
     if (shown?.isConnected) cardOf(shown).hidden = true;
-    [shown, marks] = [item, []];
-    if (!item) return;
-    const { chain, relation, tip } = item.dataset;
-    if (chain) mark(item, `[data-chain="${chain}"]`, "cc-lit");
-    if (relation) {
-      mark(item, `[data-relation="${relation}"]`, "cc-lit");
-      for (const role of [1, 2]) mark(item, `[data-roles~="${relation}:${role}"]`, `cc-arg${role}`);
-    }
-    if (item.tagName === "BUTTON") return;
-    const listed = chain && find(item, `button[data-chain="${chain}"]`)[0];
-    const card = cardOf(item);
-    card.textContent = tip ?? `Chain ${chain}: ${listed.firstChild.data}\n${listed.lastChild.textContent}`;
-    card.hidden = false;
-    place(card, item);
+    shown = pointed && !isListed(pointed) ? pointed : held;
+    light("details", shown ? detailsOf(shown) : {});
+    if (!shown) return;
+    cardOf(shown).textContent = shown.dataset.tip ?? describe(listEntry(shown));
+    placeCard();
   }
 
-  function place(card, item) {
+  const describe = (entry) => `Chain ${entry.dataset.chain}: ${entry.firstChild.data}\n${entry.lastChild.textContent}`;
+
+  function detailsOf(mark) {
+    const { relation, antecedents = "" } = mark.dataset;
+    if (!relation) return { "cc-antecedent": antecedents.split(" ").flatMap((span) => find(mark, `[data-span="${span}"]`)) };
+    const argument = (number) => find(mark, `[data-roles~="${relation}:${number}"]`);
+    return { "cc-lit": find(mark, `[data-relation="${relation}"]`), "cc-arg1": argument(1), "cc-arg2": argument(2) };
+  }
+
+  // The part of the window in which the mark's text can be seen.
+  function viewOf(mark) {
+    const list = find(mark, "nav")[0].getBoundingClientRect();
+    const text = mark.closest(".cc-text").getBoundingClientRect();
+    if (mark.closest(".cc-embedded")) return { top: Math.max(text.top, 0), bottom: Math.min(text.bottom, innerHeight) };
+    const isUnder = list.width > text.width && list.top > 0;
+    return { top: document.querySelector(".cc-finder").offsetHeight, bottom: isUnder ? list.top : innerHeight };
+  }
+
+  // The card goes under or over all that it speaks of, or else in the window's corner.
+  function placeCard() {
+    if (!shown?.isConnected) return;
+    const [card, own, view] = [cardOf(shown), shown.getBoundingClientRect(), viewOf(shown)];
+    card.hidden = own.bottom < view.top || own.top > view.bottom;
     // In a notebook, a fixed element may count from its cell and not from the window.
     card.style.left = card.style.top = "0";
     const origin = card.getBoundingClientRect();
-    const box = item.getBoundingClientRect();
-    const left = Math.max(4, Math.min(box.left, innerWidth - origin.width - 20));
-    const fits = box.bottom + origin.height + 14 < innerHeight;
-    card.style.left = `${left - origin.left}px`;
-    card.style.top = `${(fits ? box.bottom + 10 : box.top - origin.height - 10) - origin.top}px`;
+    const boxes = [own, ...lights.details.map(([element]) => element.getBoundingClientRect())];
+    const under = Math.max(...boxes.map((box) => box.bottom)) + GAP;
+    const over = Math.min(...boxes.map((box) => box.top)) - GAP - origin.height;
+    const floor = shown.closest(".cc-embedded") ? innerHeight : view.bottom;
+    const top = [under, over].find((y) => y >= view.top && y + origin.height <= floor);
+    const rightmost = document.documentElement.clientWidth - origin.width - GAP;
+    card.style.left = `${(top === undefined ? rightmost : Math.min(own.left, rightmost)) - origin.left}px`;
+    card.style.top = `${(top ?? floor - origin.height - GAP) - origin.top}px`;
   }
 
-  function nextMention(button) {
-    const mentions = find(button, `span[data-chain="${button.dataset.chain}"]`);
-    const next = mentions[(mentions.indexOf(held) + 1) % mentions.length];
-    next?.scrollIntoView({ block: "center" });
-    return next ?? null;
+  function hold(mark) {
+    const before = held?.isConnected && find(held, "output")[0];
+    if (before) before.value = before.dataset.idle;
+    held = mark;
+    light("held", mark ? { "cc-chosen": piecesOf(mark) } : {});
+    if (mark?.dataset.chain) {
+      const mentions = mentionsOf(mark);
+      find(mark, "output")[0].value = `${placeAmong(mentions) + 1} of ${mentions.length}`;
+    }
+    mark?.dispatchEvent(new Event("crfcoref:hold", { bubbles: true }));
+    show(mark);
   }
 
-  function hold(item) {
-    held = item?.tagName === "BUTTON" ? nextMention(item) : item === held ? null : item;
-    show(held);
+  const placeAmong = (mentions) => mentions.findIndex((mention) => mention.dataset.span === held.dataset.span);
+
+  function goTo(mark) {
+    if (!mark) return;
+    const [box, view] = [mark.getBoundingClientRect(), viewOf(mark)];
+    if (box.top < view.top + 3 * GAP || box.bottom > view.bottom - 3 * GAP) {
+      if (mark.closest(".cc-embedded")) mark.closest(".cc-text").scrollTop += box.top - (view.top + view.bottom) / 2;
+      else mark.scrollIntoView({ block: "center" });
+    }
+    hold(mark);
   }
 
-  for (const type of ["mouseover", "focusin"]) {
-    document.addEventListener(type, (event) => show(itemAt(event.target) ?? held));
+  function stepInChain(entry, by) {
+    if (!entry) return;
+    const mentions = mentionsOf(entry);
+    const at = held?.dataset.chain && listEntry(held) === entry ? placeAmong(mentions) + by : Math.min(by, 0);
+    goTo(mentions.at(at % mentions.length));
   }
-  document.addEventListener("click", (event) => hold(itemAt(event.target)));
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") hold(null);
-    if (event.key === "Enter" && event.target.tagName === "SPAN") hold(itemAt(event.target));
-  });
-  document.addEventListener("scroll", () => shown?.isConnected && place(cardOf(shown), shown), true);
+
+  // With nothing held, it starts from the first mark in sight.
+  function stepInText(article, by) {
+    const marks = find(article, `.cc-text ${MARKS}`);
+    if (article.contains(held)) return goTo(marks[marks.indexOf(held) + by]);
+    const blocks = find(article, ".cc-text > div");
+    const top = marks.length ? viewOf(marks[0]).top : 0;
+    const block = blocks.find((one) => one.getBoundingClientRect().bottom > top);
+    goTo(marks.find((mark) => block?.contains(mark) && mark.getBoundingClientRect().top >= top) ?? marks[0]);
+  }
+
+  function chosenEntry(article) {
+    const focused = markAt(document.activeElement);
+    return (article.contains(held) && listEntry(held)) || (article.contains(focused) && focused) || find(article, ".cc-list button")[0];
+  }
+
+  function onClick({ target, shiftKey }) {
+    const [mark, step] = [markAt(target), target.closest?.(".crfcoref [data-step]")];
+    if (step) stepInChain(chosenEntry(step.closest("article")), Number(step.dataset.step));
+    else if (mark && isListed(mark)) stepInChain(mark, shiftKey ? -1 : 1);
+    else if (!target.closest?.(".crfcoref nav")) hold(mark === held ? null : mark);
+  }
+
+  function onKey(event) {
+    const { target, key } = event;
+    const article = target.closest?.(".crfcoref")?.querySelector(".cc-current, .cc-embedded > article");
+    if (!article || target.closest(".cc-finder") || event.ctrlKey || event.metaKey || event.altKey) return;
+    const inList = target.matches(".cc-list button");
+    const focus = (entry) => {
+      entry?.focus();
+      if (entry && held && entry !== listEntry(held)) hold(null);
+      show(entry ?? null);
+    };
+    const task = {
+      escape: () => hold(null),
+      n: () => stepInChain(chosenEntry(article), 1),
+      p: () => stepInChain(chosenEntry(article), -1),
+      c: () => focus(chosenEntry(article)),
+      arrowright: () => stepInText(article, 1),
+      arrowleft: () => stepInText(article, -1),
+      arrowdown: inList && (() => focus(target.nextElementSibling ?? target)),
+      arrowup: inList && (() => focus(target.previousElementSibling ?? target)),
+    }[key.toLowerCase()];
+    if (!task) return;
+    event.preventDefault();
+    task();
+  }
+
+  for (const type of ["mouseover", "focusin"]) document.addEventListener(type, ({ target }) => show(markAt(target)));
+  document.addEventListener("click", onClick);
+  document.addEventListener("keydown", onKey);
+  document.addEventListener("scroll", placeCard, true);
 })();

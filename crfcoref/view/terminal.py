@@ -1,4 +1,4 @@
-"""A document's text with its chains marked, then its pronouns and relations, for a terminal."""
+"""A document's text with its chains marked, then its other annotations, for a terminal."""
 
 from __future__ import annotations
 
@@ -6,16 +6,7 @@ import re
 from collections.abc import Iterator
 
 from crfcoref.document import Document
-from crfcoref.view.wording import (
-    answer,
-    chain_facts,
-    chain_name,
-    chain_numbers,
-    joined,
-    mention_names,
-    runners_up,
-    shortened,
-)
+from crfcoref.view import wording
 
 _COLOURS = ("36", "33", "35", "32", "34", "31", "1;36", "1;33", "1;35", "1;32", "1;34", "1;31")
 _BOLD, _FAINT = "1", "2"
@@ -31,21 +22,21 @@ def printable(text: str) -> str:
 
 def excerpt(text: str) -> str:
     """Return text as one short, printable line."""
-    return printable(shortened(text))
+    return printable(wording.shortened(text))
 
 
 def render(document: Document, number: int = 1, *, colour: bool = True) -> str:
     """Return the view. Chains have numbers as well as colours, so it reads without the colours too."""
     view = _View(document, colour)
     sections = [view.paint(excerpt(document.id), _BOLD), view.marked_text().strip("\n")]
-    sections += ["\n".join(lines) for lines in (view.pronouns(), view.chains(), view.relations())]
+    sections += map("\n".join, (view.pronouns(), view.chains(), view.quotations(), view.relations()))
     return "\n" * (number > 1) + "\n\n".join(filter(None, sections)) + "\n" if any(sections) else ""
 
 
 class _View:
     def __init__(self, document: Document, colour: bool) -> None:
         self._document, self._colour = document, colour
-        self._numbers = chain_numbers(document)
+        self._numbers = wording.chain_numbers(document)
 
     def paint(self, text: str, style: str | None) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour and style and text else text
@@ -55,6 +46,9 @@ class _View:
 
     def _subscript(self, chain: int | None) -> str:
         return str(self._numbers[chain]).translate(_SUBSCRIPTS) if chain in self._numbers else ""
+
+    def _notes(self, *notes: str) -> str:
+        return self.paint(printable("".join(f"  {note}" for note in notes if note)), _FAINT)
 
     def marked_text(self) -> str:
         text, edges = self._document.text, []
@@ -85,28 +79,36 @@ class _View:
         ]
         if labels:
             yield self.paint("Pronouns", _BOLD)
-        width, names = max(map(len, labels), default=0), mention_names(self._document)
+        width, names = max(map(len, labels), default=0), wording.mention_names(self._document)
         for pronoun, label in zip(self._document.pronouns, labels, strict=True):
-            others = printable(runners_up(pronoun, names))
-            confidence = self.paint(
-                f"{pronoun.confidence:.0%}" + (f"  or {others}" if others else ""), _FAINT
-            )
+            others = wording.runners_up(pronoun, names)
+            notes = self._notes(wording.sureness(pronoun.confidence), others and f"or {others}")
             word = self.paint(label.ljust(width), self._style(pronoun.chain))
-            yield f"  {word} → {printable(answer(pronoun, self._document))}  {confidence}"
+            yield f"  {word} → {printable(wording.answer(pronoun, self._document))}{notes}"
 
     def chains(self) -> Iterator[str]:
         if self._numbers:
             yield self.paint("Chains", _BOLD)
         for index, number in self._numbers.items():
             chain = self._document.chains[index]
-            name = self.paint(f"{number:>3} {printable(chain_name(chain))}", self._style(index))
-            yield f"{name}  {self.paint(printable(chain_facts(chain)), _FAINT)}"
+            name = self.paint(f"{number:>3} {printable(wording.chain_name(chain))}", self._style(index))
+            yield f"{name}  {self.paint(printable(wording.chain_facts(chain)), _FAINT)}"
+
+    def quotations(self) -> Iterator[str]:
+        if self._document.quotations:
+            yield self.paint("Quotations", _BOLD)
+        for quotation in self._document.quotations:
+            who = self.paint(
+                printable(wording.speech(quotation, self._document)), self._style(quotation.chain)
+            )
+            notes = self._notes(wording.sureness(quotation.confidence or None))
+            yield f"  {who}: {excerpt(quotation.text)}{notes}"
 
     def relations(self) -> Iterator[str]:
         if self._document.relations:
             yield self.paint("Relations", _BOLD)
         for relation in self._document.relations:
-            signal = printable(joined(relation.connective)) or excerpt(relation.type)
-            yield f"  {signal}  {self.paint(excerpt(relation.sense), _FAINT)}"
-            yield f"    Arg1: {printable(joined(relation.arg1))}"
-            yield f"    Arg2: {printable(joined(relation.arg2))}"
+            notes = self._notes(wording.senses(relation), wording.sureness(relation.confidence))
+            yield f"  {printable(wording.signal(relation))}{notes}"
+            yield f"    Arg1: {printable(wording.joined(relation.arg1))}"
+            yield f"    Arg2: {printable(wording.joined(relation.arg2))}"

@@ -1,6 +1,6 @@
 import re
 
-from crfcoref.document import Alternative, Chain, Document, Mention, Pronoun, Span
+from crfcoref.document import Alternative, Chain, Document, Mention, Pronoun, Quotation, Relation, Span
 from crfcoref.view.terminal import render
 
 TEXT = "Mara sold her bike. It was old."
@@ -36,3 +36,13 @@ def test_a_runner_up_that_is_a_pronoun_is_shown_with_its_name():
     document = story()
     document.pronouns[0].alternatives = [Alternative(10, 13, "her", 0.1)]
     assert "or her (Mara) 10%" in render(document, colour=False)
+
+
+def test_speakers_and_implicit_relations_are_listed():
+    document = story()
+    document.quotations = [Quotation(20, 31, "It was old.", None, 0, addressee=1, confidence=0.7)]
+    arguments = [document.span(0, 18)], [document.span(20, 30)]
+    document.relations = [Relation([], "A.B", *arguments, "Implicit", ["C.D"], "A.B.Reason", 0.5)]
+    view = render(document, colour=False)
+    assert "Mara to her bike: It was old.  70%" in view
+    assert "(Implicit)  A.B.Reason; C.D  50%" in view
