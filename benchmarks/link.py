@@ -20,12 +20,10 @@ from random import Random
 from crfcoref import Document, Linker, Tagger
 from crfcoref.corpora.manifest import corpora_root
 from crfcoref.crossdoc.formats.linked import ace_type
-from crfcoref.crossdoc.formats.review import Journal, review_of
 from crfcoref.crossdoc.naming import with_names
-from crfcoref.crossdoc.review.api import Api
-from crfcoref.crossdoc.review.desk import Desk
 from crfcoref.document import Chain, Mention
 from crfcoref.formats import read, write
+from crfcoref.review.opening import Reviewed
 from crfcoref.scoring.links import score_links
 from crfcoref.training.corpora import corpus_files, read_files
 from crfcoref.training.crossdoc.disguises import with_namesakes
@@ -169,7 +167,7 @@ def review():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "linked.jsonl")
         write(made_up_news(100_000), path)
-        api = timed("open", lambda: Api(Desk(Journal(review_of(path), path))))
+        api = timed("open", Reviewed([path]).open)
         first, second, *_ = timed("first list", api.names, {"order": "size"})["rows"]
         timed("search", api.names, {"order": "size", "query": "bada"})
         timed("largest chain", api.chain, {"entity": first["id"]})

@@ -18,7 +18,10 @@ def convert(
     quiet: Quiet = False,
 ) -> None:
     """Write documents and their annotations in another format."""
-    destination = Destination(output, to, quiet=quiet)
+    from crfcoref.review.journal import LINKS, kind_of
+
+    of_links = inputs and all(kind_of(path) == LINKS for path in inputs)
+    destination = Destination(output, to, table="entities" if of_links else "csv", quiet=quiet)
     options = ReadOptions(encoding, text_field, id_field, raw=raw)
     with Guard(output):
         destination.write(read_all(input_files(inputs, from_, options)))

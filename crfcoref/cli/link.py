@@ -52,9 +52,10 @@ def link(
 
     Raw text is tagged first. OUT.jsonl gets the documents, OUT.csv a table of entities, OUT.xml CDC XML.
     """
-    from crfcoref.crossdoc.formats.review import ENDING, read_reviewed, review_of
     from crfcoref.crossdoc.linker import Linker
     from crfcoref.jobs.workers import Workers
+    from crfcoref.review.journal import ENDING, review_of
+    from crfcoref.review.reading import read_reviewed
 
     as_table = to == "csv" or (not to and to_terminal(output))
     destination = Destination(output, "entities" if as_table else to, table="entities", quiet=True)

@@ -66,17 +66,25 @@ def score(
 ) -> None:
     """Score a response against a key."""
     from crfcoref import scoring
-    from crfcoref.scoring.responses import read_response
+    from crfcoref.review.journal import CHAINS, kind_of
+    from crfcoref.scoring.responses import among, read_response
     from crfcoref.view import scores as view
 
     def responses(path: Path) -> list[Document]:
-        return read_response(path, gold, response_from or from_, ReadOptions(encoding, raw=raw))
+        found = read_response(
+            path, gold, response_from or from_, ReadOptions(encoding, raw=raw, done_only=True)
+        )
+        return among(found, gold) if reviewed else found
 
     settings = scoring.Settings(match.value, singletons, zeros.value, ignore_words, heads.value)
-    gold = list(read(key, from_, ReadOptions(encoding, text_field, id_field, raw=raw)))
+    gold = list(read(key, from_, ReadOptions(encoding, text_field, id_field, raw=raw, done_only=True)))
     if not gold:
         raise InputError(f"{key}: the key has no documents")
+    # A review has only the documents that are done, so the other side is cut down to those.
+    reviewed = CHAINS in (kind_of(key), kind_of(response))
     predicted = responses(response)
+    if kind_of(response) == CHAINS:
+        gold = among(gold, predicted)
     if across or key.suffix == ".xml":
         if bootstrap or compare or errors:
             raise InputError("scores across documents take no --bootstrap, --compare or --errors")

@@ -1,1 +1,1 @@
-"""Linking entities across documents, and reviewing the result."""
+"""Linking entities across documents."""

@@ -102,7 +102,7 @@ FORMATS = {
         Format("entities", "crossdoc.formats.entities", ("entities.csv",), "corpus", readable=False),
         Format("csv", "formats.csv", (".csv",), "file", in_folders=False),
         Format("cdc", "crossdoc.formats.cdc", (".xml",), "corpus", in_folders=False),
-        Format("review", "crossdoc.formats.review", (".review",), in_folders=False),
+        Format("review", "review.reading", (".review",), in_folders=False),
         Format("ecb", "corpora.ecb", ()),
         Format("headlines", "corpora.headlines", ()),
         Format("uner", "corpora.uner", (".iob2",)),

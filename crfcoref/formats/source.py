@@ -43,6 +43,8 @@ class ReadOptions:
     """The raw text of a PDTB pipe file, or a folder of such texts."""
     texts: Mapping[str, str] = field(default_factory=dict, compare=False)
     """By id, the texts for lines of JSON that hold only annotations."""
+    done_only: bool = False
+    """Of a review of chains, take only the documents that are marked as done."""
 
     def codec(self) -> str:
         try:

@@ -29,6 +29,12 @@ def read_response(
     return documents
 
 
+def among(documents: Sequence[Document], others: Sequence[Document]) -> list[Document]:
+    """Return the documents that the others have too."""
+    ids = {other.id.removesuffix(".txt") for other in others}
+    return [document for document in documents if document.id.removesuffix(".txt") in ids]
+
+
 def _holds_answers(source: Source) -> bool:
     """Tell whether this is a system's file as GAP's own scorer takes it: an id and two truth values a row."""
     _, line = next(source.filled_lines(), (0, ""))

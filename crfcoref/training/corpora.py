@@ -53,7 +53,7 @@ def corpus_files(
     names: Iterable[str], format: str | None = None, options: ReadOptions | None = None, folder: Path = Path()
 ) -> Files:
     """List the corpora's files. Relative paths start in `folder`."""
-    options = options or ReadOptions()
+    options = replace(options or ReadOptions(), done_only=True)
     options.codec()
     files: Files = []
     for name in names:

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from crfcoref.crossdoc.formats.review import Journal, review_of
-from crfcoref.crossdoc.review.desk import Desk
 from crfcoref.formats import read, write
 
 
@@ -32,28 +30,16 @@ def test_a_name_that_looks_like_a_formula_stays_text(run, annotated):
     assert _rows("out.csv")[0]["name"] == "'=SUM(A1:A2)"
 
 
-def test_adding_to_a_result_keeps_its_review(run, corpus, annotated, grouped):
-    desk = Desk(Journal(review_of(corpus), corpus))
-    desk.split([desk.entries[4]])
-    desk.merge([desk.entries[3]], "lisbon")
-    write(annotated("It rained in [Lisbon|place].", first=4), "new.jsonl")
-    assert "Keep its decisions with --add-to" in run("link", "new.jsonl", "-o", corpus).err
-    assert run("link", "new.jsonl", "--add-to", corpus, "-o", corpus).status == 0
-    expected = ["d1:Ann Lee d2:Ann Lee", "d1:Lisbon d2:Lisboa d4:Lisbon", "d3:Ann Lee", "d3:Riverside United"]
-    assert grouped(read(corpus)) == grouped(read(review_of(corpus))) == expected
-    assert list(read(corpus))[3].chains[0].entity == "lisbon"
-
-
-def test_cdc_xml_is_written_linked_again_and_scored(run, corpus):
-    run("convert", corpus, "-o", "key.xml")
+def test_cdc_xml_is_written_linked_again_and_scored(run, linked):
+    run("convert", linked, "-o", "key.xml")
     run("link", "key.xml", "--method", "exact", "-o", "response.xml")
     assert json.loads(run("score", "key.xml", "response.xml", "--json").out)["bcub_linked"]["f1"] == 1
-    assert "isolated earn nothing" in run("score", corpus, corpus, "--across", "references").out
+    assert "isolated earn nothing" in run("score", linked, linked, "--across", "references").out
 
 
-def test_stats_describe_the_links(run, corpus):
-    assert "Variation perplexity" in run("corpus", "stats", corpus).out
-    assert json.loads(run("corpus", "stats", corpus, "--json").out)["links"]["isolated"] == 3
+def test_stats_describe_the_links(run, linked):
+    assert "Variation perplexity" in run("corpus", "stats", linked).out
+    assert json.loads(run("corpus", "stats", linked, "--json").out)["links"]["isolated"] == 3
 
 
 def test_a_linker_is_trained_and_used(run, annotated, grouped):
@@ -62,15 +48,6 @@ def test_a_linker_is_trained_and_used(run, annotated, grouped):
     assert run("train", "crossdoc", "gold.jsonl", "-o", "mine").status == 0
     run("link", "gold.jsonl", "--weights", "mine", "-o", "out.jsonl")
     assert grouped(read("out.jsonl")) == grouped(read("gold.jsonl"))
-
-
-def test_agree_counts_differences(run, corpus):
-    for name, entry in (("one", 4), ("two", 0)):
-        desk = Desk(Journal(Path(f"{name}.review"), corpus))
-        desk.split([desk.entries[entry]])
-    report = json.loads(run("agree", "one.review", "two.review", "--json").out)
-    assert (report["references"], report["differences"]) == (6, 1)
-    assert f"{report['alpha']:.3f}" in run("agree", "one.review", "two.review").out
 
 
 @pytest.mark.parametrize(
@@ -86,7 +63,7 @@ def test_agree_counts_differences(run, corpus):
         (["agree", "linked.jsonl", "plain.txt"], "no linked reference in common"),
     ],
 )
-def test_a_mistake_gets_one_message(run, corpus, arguments, message):
+def test_a_mistake_gets_one_message(run, linked, arguments, message):
     Path("plain.txt").write_text("Nothing.")
     result = run(*arguments)
     assert (result.status, result.out) == (1, "")

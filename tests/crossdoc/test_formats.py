@@ -73,7 +73,7 @@ def test_headlines_give_a_document_a_line(tmp_path):
         ("cdc", ECB, "use --from ecb"),
         ("ecb", ECB.replace('anchor t_id="4"', 'anchor t_id="8"'), "bad:7: this mention points"),
         ("headlines", "a\tb\tc", 'bad:1: the text does not have "b"'),
-        ("review", '{"format": 2, "corpus": "a"}\n', "Upgrade"),
+        ("review", '{"format": 3, "corpus": "a"}\n', "Upgrade"),
         ("review", '{"format": 1, "corpus": "a"}\n{"undo": true}\n', "bad:2: .*nothing to undo"),
         ("review", '{"format": 1, "corpus": "a"}\n', "which is missing"),
     ],

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 from nltk.metrics.agreement import AnnotationTask
 
-from crfcoref.crossdoc.agreement import alpha, cases
 from crfcoref.crossdoc.statistics import link_statistics
+from crfcoref.review.agreement import alpha, cases
 from crfcoref.scoring.links import score_links
 
 

@@ -1,1 +1,1 @@
-"""The files of links and reviews."""
+"""The files of linked corpora."""

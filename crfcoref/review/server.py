@@ -1,4 +1,4 @@
-"""Serves the page to this user's own browser: on loopback, to no other site, and only with the key."""
+"""Serves a review's page to this user's own browser: on loopback, to no other site, and only with the key."""
 
 from __future__ import annotations
 
@@ -6,23 +6,19 @@ import json
 import secrets
 import sys
 import threading
+from collections.abc import Callable, Sequence
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from crfcoref.crossdoc.review.api import Api
 from crfcoref.errors import InputError
 from crfcoref.formats.json.records import Record, ShapeError, expect
+from crfcoref.review.journal import Journal
 
 _HOST = "127.0.0.1"
-_FILES = {
-    "/": ("page.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-}
-_QUESTIONS = ("status", "names", "chain", "document", "differences", "difference")
-_CHANGES = ("merge", "split", "settle", "undo")
+_HOME = Path(__file__).parent
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _LARGEST_REQUEST = 10_000_000
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -33,21 +29,62 @@ _HEADERS = {
 }
 
 
+class Api(Protocol):
+    """Has a method for each of its questions and changes, from a request to its answer."""
+
+    journal: Journal
+
+    @property
+    def questions(self) -> Sequence[str]: ...
+
+    @property
+    def changes(self) -> Sequence[str]: ...
+
+
 class ReviewServer(ThreadingHTTPServer):
-    def __init__(self, api: Api, port: int = 0) -> None:
+    def __init__(self, open_api: Callable[[], Api], inputs: Sequence[Path] = (), port: int = 0) -> None:
+        """The review is opened again whenever its corpus or one of the other `inputs` has changed."""
+        self._open, self.api = open_api, open_api()
+        journal = self.api.journal
+        self._inputs = [journal.corpus, *(path for path in inputs if path != journal.path)]
+        self._stamps, self._reopenings = self._present_stamps(), 0
+        own = _HOME / journal.kind
+        self.files = {
+            f"/{file.name}": file
+            for file in (_HOME.parent / "view" / "marks.css", *_HOME.iterdir(), *own.iterdir())
+            if file.suffix in _MEDIA_TYPES
+        } | {"/": own / "page.html"}
         try:
             super().__init__((_HOST, port), _Handler)
         except OSError as error:
             raise InputError(
                 f"cannot serve on port {port}: {error.strerror}. Choose another with --port."
             ) from None
-        self.api, self.lock = api, threading.Lock()
+        self._lock = threading.Lock()
         self.key = secrets.token_urlsafe(16)
         """Keeps out the machine's other users, who can reach loopback too."""
 
     @property
     def url(self) -> str:
         return f"http://{_HOST}:{self.server_port}/#{self.key}"
+
+    def answer(self, name: str, request: Record) -> Record:
+        with self._lock:
+            if (stamps := self._present_stamps()) != self._stamps:
+                self.api, self._stamps, self._reopenings = self._open(), stamps, self._reopenings + 1
+            journal = self.api.journal
+            if name in self.api.changes and request.get("revision") != journal.saved + self._reopenings:
+                raise InputError("Not done: another window or program has changed the review. Look again.")
+            return getattr(self.api, name)(request) | {
+                "corpus": journal.corpus.name,
+                "file": journal.path.name,
+                "revision": journal.saved + self._reopenings,
+                "reopenings": self._reopenings,
+            }
+
+    def _present_stamps(self) -> list[tuple[int, int]]:
+        found = [path.stat() for path in self._inputs if path.exists()]
+        return [(status.st_mtime_ns, status.st_size) for status in found]
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exc_info()[1], ConnectionError):
@@ -61,11 +98,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         if not self._is_local():
             self._refuse(HTTPStatus.FORBIDDEN, "This server answers only its own page.")
-        elif self.path not in _FILES:
+        elif self.path not in self.server.files:
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such page.")
         else:
-            name, kind = _FILES[self.path]
-            self._send(HTTPStatus.OK, (Path(__file__).parent / name).read_bytes(), kind)
+            file = self.server.files[self.path]
+            self._send(HTTPStatus.OK, file.read_bytes(), _MEDIA_TYPES[file.suffix])
 
     def do_POST(self) -> None:
         name, length = self.path.removeprefix("/api/"), self.headers.get("Content-Length", "")
@@ -75,7 +112,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.headers.get("X-Review-Key", "").encode(), self.server.key.encode()
         ):
             self._refuse(HTTPStatus.FORBIDDEN, "Open the whole address that crfcoref review printed last.")
-        elif name not in (*_QUESTIONS, *_CHANGES):
+        elif name not in (*self.server.api.questions, *self.server.api.changes):
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such request.")
         elif not (length.isdecimal() and len(length) < 10 and int(length) <= _LARGEST_REQUEST):
             self._refuse(HTTPStatus.BAD_REQUEST, "The request is too large, or does not state its length.")
@@ -90,13 +127,8 @@ class _Handler(BaseHTTPRequestHandler):
         return host.partition(":")[0] in (_HOST, "localhost") and own_origin and own_site
 
     def _answer(self, name: str, body: bytes) -> None:
-        api = self.server.api
         try:
-            request = expect(json.loads(body), dict)
-            with self.server.lock:
-                if name in _CHANGES and request.get("revision") != api.status(request)["revision"]:
-                    raise InputError("Not done: the review has changed in another window. Look again.")
-                answer: Record = getattr(api, name)(request)
+            answer = self.server.answer(name, expect(json.loads(body), dict))
         except InputError as error:
             self._refuse(HTTPStatus.CONFLICT, str(error))
         except (RecursionError, ShapeError, ValueError) as error:

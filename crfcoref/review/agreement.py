@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
-
-import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from crfcoref.crossdoc.formats.linked import Place, place_of, with_distinct_ids
 from crfcoref.document import Document
 from crfcoref.errors import InputError
+from crfcoref.formats.groups import connected
 
 Verdict = Mapping[Place, str]
 """One reviewer's entity for each reference."""
+Grouping = list[list[Place]]
+"""One reviewer's chains."""
 
 RELIABLE = 0.67
 _INSIDE, _OVERLAPPING = 0.33, 0.67
@@ -64,32 +62,34 @@ def alpha(verdicts: Sequence[Verdict]) -> float:
 class Case:
     """References that some reviewer joins, directly or through others."""
 
-    groupings: list[list[list[Place]]]
-    """Each reviewer's chains."""
+    groupings: list[Grouping]
 
     @property
     def is_disputed(self) -> bool:
         return any(grouping != self.groupings[0] for grouping in self.groupings)
 
     @property
-    def id(self) -> str:
-        return blake2b(ascii(self.groupings).encode(), digest_size=8).hexdigest()
+    def places(self) -> list[Place]:
+        return [place for chain in self.groupings[0] for place in chain]
+
+    @property
+    def blocks(self) -> dict[tuple[int, ...], list[Place]]:
+        """The references that no reviewer parts, by the number of their chain for each reviewer."""
+        numbers = [{p: n for n, chain in enumerate(side, 1) for p in chain} for side in self.groupings]
+        blocks: dict[tuple[int, ...], list[Place]] = {}
+        for place in numbers[0]:
+            blocks.setdefault(tuple(side[place] for side in numbers), []).append(place)
+        return dict(sorted(blocks.items()))
 
 
 def cases(verdicts: Sequence[Verdict]) -> list[Case]:
     places = shared_places(verdicts)
-    firsts: dict[tuple[int, str], int] = {}
-    links = [
-        (at, firsts.setdefault((reviewer, verdict[place]), at))
-        for reviewer, verdict in enumerate(verdicts)
-        for at, place in enumerate(places)
-    ]
-    graph = coo_array((np.ones(len(links)), tuple(np.array(links).T)), (len(places),) * 2)
-    components = _grouped(places, dict(zip(places, connected_components(graph)[1].tolist(), strict=True)))
-    return [Case([_grouped(members, verdict) for verdict in verdicts]) for members in components]
+    chains = (chain for verdict in verdicts for chain in grouped(places, verdict))
+    components = connected(places, ((place, chain[0]) for chain in chains for place in chain[1:]))
+    return [Case([grouped(members, verdict) for verdict in verdicts]) for members in components]
 
 
-def _grouped(places: list[Place], labels: Mapping[Place, object]) -> list[list[Place]]:
+def grouped(places: list[Place], labels: Mapping[Place, object]) -> Grouping:
     groups: dict[object, list[Place]] = {}
     for place in places:
         groups.setdefault(labels[place], []).append(place)

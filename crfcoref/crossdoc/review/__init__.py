@@ -1,1 +1,0 @@
-"""The page on which people correct a linked corpus, and its server."""

@@ -1,0 +1,1 @@
+"""Correcting the mentions, chains and speakers within documents."""

@@ -1,0 +1,1 @@
+"""Correcting the entities of a linked corpus."""
