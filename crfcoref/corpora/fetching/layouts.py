@@ -66,7 +66,7 @@ def _article(folder: Path, id: str) -> Document:
         for annotation in root.iter("annotation")
     }
     pieces = {vertex.get("id"): spans.get(vertex.get("annotation"), []) for vertex in root.iter("vertex")}
-    members = defaultdict(set)
+    members: dict[str | None, set[tuple[int, int]]] = defaultdict(set)
     for triple in root.iterfind(".//triple[@property='Coreferring strings']"):
         ends = (pieces[triple.get(end)] for end in ("subject", "object"))
         members[triple.get("subject")].update(own[0] for own in ends if len(own) == 1)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from crfcoref.crf.crf import Crf
 from crfcoref.errors import InputError
 from crfcoref.model import Model
 from crfcoref.training.folds import FOLDS
@@ -32,7 +33,7 @@ def joined_model(steps: Sequence[str], store: Store) -> Model:
 def join_folds(steps: Sequence[str], store: Store, model: Model, folder: Path) -> None:
     """Save the held-out twins of the joined model's stages. A step without folds passes on its base's."""
     for fold in map(str, range(FOLDS)):
-        twins = {}
+        twins: dict[str, Crf] = {}
         for step in steps:
             if (kept := store.folder / step / "folds" / fold).exists():
                 stages = Model.load(kept).stages

@@ -1,17 +1,19 @@
 import json
 import logging
-import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 from crfcoref import Tagger
 from crfcoref.formats import read, write
 from crfcoref.languages import language_of, shipped_language
 from crfcoref.model import Model
 from crfcoref.training.corpora import bundled
+from crfcoref.training.recipe import __main__ as command
 from crfcoref.training.recipe import inputs
 from crfcoref.training.recipe.runner import BUILT, FAILED, UNCHANGED, Runner
 from crfcoref.training.recipe.steps import Recipe
@@ -77,9 +79,7 @@ def built(tmp_path_factory, tagger):
     Model(shipped_language("en")).save(lexicon / "model")
     found = inputs.inputs_of(runner.recipe["lexicon"], runner.recipe, runner.store)
     Record(found, "", {}, [], 0, 0, 0).save(lexicon)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", str(Path(inputs.__file__).parents[3]), prepend=os.pathsep)
-        runner.run(runner.recipe.leading_to(["small"]), jobs=2)
+    runner.run(runner.recipe.leading_to(["small"]), jobs=2)
     assert list(runner.outcomes.values()) == [UNCHANGED] + [BUILT] * 5
     return folder
 
@@ -162,3 +162,22 @@ def test_a_failure_keeps_the_last_output_and_stops_only_its_followers(copy, capl
     assert (runner.outcomes["trees"], runner.outcomes["coref"]) == (FAILED, UNCHANGED)
     assert "trees.log" in caplog.text and "not reached" in runner.summary(steps)
     assert "parser" in Model.load(copy / "runs/trees/model").stages
+
+
+def test_two_runs_at_once_build_a_step_once(copy):
+    shutil.rmtree(copy / "runs/label")
+    runners = [runner_in(copy), runner_in(copy)]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda runner: runner.run(runner.recipe.leading_to(["label"]), jobs=1), runners))
+    assert (copy / "runs/label.log").read_text().count("labelling") == 2  # one is from the first build
+    assert reasons(runner_in(copy)) == {}
+
+
+def test_the_command_fetches_what_is_missing_and_can_put_one_model_anywhere(copy, monkeypatch):
+    fetched = []
+    monkeypatch.setattr(command, "fetch_missing", lambda corpora, _: fetched.extend(corpora))
+    options = ["--recipe", copy / "recipe.ini", "--runs", copy / "runs", "-o", copy / "mine"]
+    result = CliRunner().invoke(command.app, ["small", *map(str, options)])
+    assert (result.exit_code, result.stdout.count(UNCHANGED)) == (0, 6)
+    assert [Path(corpus.folder).name for corpus in fetched] == ["wordnet.zip", "names", "gender-en"]
+    assert "tournament" in Model.load(copy / "mine").stages
