@@ -34,6 +34,9 @@ class Connectives(Table):
         self.tokens, self.parts = tokens, parts
         self._starts, self._ends = parts.edges(self.size)
 
+    def only(self, kept: Bools) -> Connectives:
+        return Connectives(self.tokens, self.parts.only(kept))
+
     @anchor("tokens")
     def start(self) -> Ints:
         """Its first token."""

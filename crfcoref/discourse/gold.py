@@ -8,7 +8,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from crfcoref.arrays import pick
+from crfcoref.arrays import Bools, pick
 from crfcoref.crf.labels import Labels
 from crfcoref.discourse.connectives import Connectives
 from crfcoref.discourse.implicit import NONE, Sites
@@ -58,6 +58,12 @@ class Gold:
             arg1.only(kept),
             arg2.only(kept),
         )
+
+    def only(self, kept: Bools) -> Gold:
+        if kept.all():
+            return self
+        parts = self.arg1.only(kept), self.arg2.only(kept)
+        return Gold(self.connectives.only(kept), self.types[kept], self.senses[kept], *parts)
 
     @classmethod
     def at(cls, documents: Sequence[Document], sites: Sites) -> Gold:

@@ -60,9 +60,7 @@ def analyse(tokens: Clausal, model: Model, *, implicit: bool) -> list[Findings]:
         phrases, chances = find_connectives(tokens, model["altlex"])
         owners, rows = phrases.parts.rows()
         free = np.bincount(owners, pieces.connective_of[rows] >= 0, phrases.size) == 0
-        found.append(
-            _signalled("AltLex", Connectives(tokens, phrases.parts.only(free)), chances[free], model)
-        )
+        found.append(_signalled("AltLex", phrases.only(free), chances[free], model))
     sites = Sites.among(pieces, *((one.connectives, one.arguments[0]) for one in found if one.arguments))
     return [*found, _implicit(*sites.classify(model["implicit"]), model)]
 

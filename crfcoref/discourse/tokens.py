@@ -218,7 +218,7 @@ class Clausal(Parsed):
         sums = np.add.reduceat(
             self.vector(ranges(starts, starts + lengths)[1]), starts_of(lengths), dtype=np.int32
         )
-        return (sums // lengths[:, None]).astype(np.uint8)
+        return (sums // lengths[:, None]).astype(np.int8)
 
     def shared_words(self, earlier: Ints, later: Ints) -> Ints:
         """Estimate the content words that pairs of sentences share, in steps, from 256-bit sets."""

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from unicodedata import category
+
+import numpy as np
 
 from crfcoref.document import Document, Relation, Span
-from crfcoref.formats.conllu.relations import token_spans
+from crfcoref.formats.conllu.relations import connective_labels, token_spans
 from crfcoref.formats.grid import Grid
+from crfcoref.formats.layout import Layout
 from crfcoref.formats.registry import FORMATS
+from crfcoref.formats.rels import RelsLayout
 from crfcoref.formats.source import Source
 
 _CONLLU = FORMATS["conllu"]
 _COLUMNS = ("doc", "unit1_toks", "unit2_toks", "dir", "label")
+_END = re.compile("[.!?…。！？]+")
 _TYPES = {"altlex": "AltLex", "altlexc": "AltLexC", "entrel": "EntRel", "norel": "NoRel"}
 
 
@@ -31,20 +38,61 @@ def main_files(files: list[Path]) -> list[Path]:
 
 def read(source: Source) -> Iterator[Document]:
     if source.path.suffix != ".rels":
-        yield from _CONLLU.read(source)
+        yield from _read_words(source)
         return
     rows = defaultdict(list)
     for line, row in source.table(_COLUMNS):
         rows[row["doc"]].append((line, row))
     treebank = source.path.with_suffix(".conllu")
     words = source.companion(treebank if treebank.is_file() else source.path.with_suffix(".tok"))
-    for document in _CONLLU.read(words):
+    for document in _read_words(words):
         grid = Grid(document)
-        relations = [_relation(row, grid, source, line) for line, row in rows.pop(document.id, ())]
+        pairs = [(row, _relation(row, grid, source, line)) for line, row in rows.pop(document.id, ())]
+        relations = [relation for _, relation in pairs]
         document.relations = relations + _hand_out(document.relations, relations)
-        yield document
+        yield RelsLayout(*_place(document), pairs=pairs).attach(document)
     for id, unplaced in rows.items():
         raise source.fault(unplaced[0][0], f'{words} has no document "{id}"')
+
+
+def _read_words(source: Source) -> Iterator[Document]:
+    """A `.tok` file does not mark sentences, and so reads as CoNLL-U with one for each document."""
+    for document in _CONLLU.read(source):
+        tokens = document.tokens
+        if tokens and tokens.heads is None and len(tokens.sentence_starts) == 1:
+            tokens.sentence_starts = np.array(_sentence_starts(tokens.words), np.int64)
+            Layout(*_place(document)).attach(document)
+        yield document
+
+
+def _place(document: Document) -> tuple[Source, int, list[int]]:
+    layout = document.layout
+    assert isinstance(layout, Layout)
+    return layout.source, layout.line, layout.token_lines
+
+
+def _sentence_starts(words: Sequence[str]) -> list[int]:
+    """Tokens have settled which full stops are those of abbreviations, so the others end sentences."""
+    starts, ended, quoted = [0], False, False
+    for at, word in enumerate(words):
+        closes = category(word[0]) in ("Pe", "Pf") or (word == '"' and quoted)
+        if ended and not (closes or _END.fullmatch(word)):
+            starts += [at] * (not word[0].islower() and word not in ",;:")
+            ended = False
+        ended |= bool(_END.fullmatch(word))
+        quoted ^= word == '"'
+    return starts
+
+
+def render(document: Document, number: int) -> str:
+    """Return a document's part of a `.tok` file."""
+    grid = Grid(document)
+    labels = connective_labels(document.relations, grid)
+    rows = (
+        "\t".join([str(at + 1), " ".join(word.split()) or "_", *"_" * 7, f"Conn={labels.get(at, 'O')}"])
+        for at, word in enumerate(grid.tokens.words)
+    )
+    return "\n".join([f"# newdoc_id = {' '.join(document.id.split())}", *rows, "\n"]) * bool(len(grid.tokens))
 
 
 def _relation(row: dict[str, str], grid: Grid, source: Source, line: int) -> Relation:

@@ -59,9 +59,10 @@ class _Letters:
 
     def reading(self, relation: Relation) -> _Reading:
         senses = [text.lower().split(".") for text in relation.senses if text]
-        return _Reading(
-            senses, self._runs(relation.arg1), self._runs(relation.arg2), self._position(relation)
-        )
+        # Some corpora count a connective to its argument, and others do not.
+        own = self._runs(relation.connective)
+        arg1, arg2 = (_without(self._runs(spans), own) for spans in (relation.arg1, relation.arg2))
+        return _Reading(senses, arg1, arg2, self._position(relation))
 
     def unmarked(self, relations: Iterable[Relation]) -> list[_Reading]:
         return [self.reading(relation) for relation in relations if relation.type in UNMARKED]
@@ -190,6 +191,13 @@ def _overlap(key: Runs, response: Runs) -> float:
 
 def _shared(key: Runs, response: Runs) -> int:
     return sum(max(min(a[1], b[1]) - max(a[0], b[0]), 0) for a in key for b in response)
+
+
+def _without(runs: Runs, gaps: Runs) -> Runs:
+    for gap in gaps:
+        sides = (((start, min(stop, gap[0])), (max(start, gap[1]), stop)) for start, stop in runs)
+        runs = tuple((start, stop) for pair in sides for start, stop in pair if start < stop)
+    return runs
 
 
 def _size(runs: Runs) -> int:

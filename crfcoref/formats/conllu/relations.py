@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from crfcoref.document import Relation, Span
 from crfcoref.formats.conllu.rows import Row, add_misc, misc_value
-from crfcoref.formats.grid import Grid, runs_of
+from crfcoref.formats.grid import Grid, Run, runs_of
 from crfcoref.formats.source import Source
 
 TYPES = ("Explicit", "Implicit", "AltLex", "AltLexC", "EntRel", "NoRel", "Hypophora")
@@ -23,6 +23,20 @@ def token_spans(ranges: str, grid: Grid, source: Source, line: int) -> list[Span
             raise source.fault(line, f'"{item}" is no range of the document\'s {len(grid.tokens)} tokens')
         numbers.update(range(int(match[1]) - 1, int(match[2] or match[1])))
     return [grid.span(*run) for run in runs_of(sorted(numbers))]
+
+
+def token_ranges(runs: Iterable[Run]) -> str:
+    return ",".join(f"{a + 1}-{b + 1}" if a < b else f"{a + 1}" for a, b in runs) or "_"
+
+
+def connective_labels(relations: Iterable[Relation], grid: Grid) -> dict[int, str]:
+    """Return DISRPT's label for each token of an explicit connective. Each of its parts begins anew."""
+    runs = grid.runs(span for one in relations if one.type == "Explicit" for span in one.connective)
+    return {
+        token: "I-conn" if token > first else "B-conn"
+        for first, last in runs
+        for token in range(first, last + 1)
+    }
 
 
 def read_relations(words: Sequence[Row], lines: Sequence[int], grid: Grid, source: Source) -> list[Relation]:
@@ -58,18 +72,17 @@ def _labelled_connectives(words: Sequence[Row], grid: Grid) -> list[Relation]:
 
 
 def write_relations(relations: Sequence[Relation], words: Sequence[Row], grid: Grid) -> None:
-    """Add `PDTB=` to the first word of each connective, or else of Arg2."""
-
-    def ranges(spans: Sequence[Span]) -> str:
-        return ",".join(f"{a + 1}-{b + 1}" if a < b else f"{a + 1}" for a, b in grid.runs(spans)) or "_"
-
+    """Add `PDTB=` to the first word of each connective, or else of Arg2, and `Conn=` to connectives."""
     items: dict[int, list[str]] = {}
     for relation in relations:
         if relation.type in TYPES and (runs := grid.runs(relation.connective or relation.arg2)):
             name = re.sub(r"\W+", " ", " ".join(span.text for span in relation.connective)).lower() or "_"
-            tokens = ":".join(map(ranges, (relation.connective, relation.arg1, relation.arg2)))
+            parts = relation.connective, relation.arg1, relation.arg2
+            tokens = ":".join(token_ranges(grid.runs(spans)) for spans in parts)
             items.setdefault(runs[0][0], []).extend(
                 f"{relation.type}:{sense}:{name}:{tokens}" for sense in relation.senses
             )
     for token, values in items.items():
         add_misc(words[token], "PDTB", ";".join(values))
+    for token, label in connective_labels(relations, grid).items():
+        add_misc(words[token], "Conn", label)

@@ -6,11 +6,11 @@ from collections.abc import Sized
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints
+from crfcoref.arrays import Ints
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import lazy
 from crfcoref.discourse.arguments import Arg1, Arg2, reads_words
-from crfcoref.discourse.connectives import Connectives, connective_labels
+from crfcoref.discourse.connectives import connective_labels
 from crfcoref.discourse.extents import QUESTIONS, Extents
 from crfcoref.discourse.findings import TYPES, Findings
 from crfcoref.discourse.gold import Gold, implicit
@@ -32,16 +32,16 @@ class DiscourseFold(Fold):
         return Gold.of(self.documents, tokens, ("Explicit", "AltLex"))
 
     @lazy
-    def _argued(self) -> Bools:
-        """Mark the connectives that have both arguments. Some corpora give them to a part."""
+    def argued(self) -> Gold:
+        """The connectives that have both arguments. Some corpora give them to a part."""
         size = self.gold.connectives.size
-        return self.gold.arg1.present(size) & self.gold.arg2.present(size)
+        return self.gold.only(self.gold.arg1.present(size) & self.gold.arg2.present(size))
 
     @lazy
     def _arg1_sentences(self) -> Ints:
-        """The sentence that each Arg1 ends in, or -1."""
-        _, lasts = self.gold.arg1.edges(self.gold.connectives.size)
-        return np.where(lasts >= 0, self.gold.connectives.tokens.sequence[lasts], -1)
+        """The sentence that each Arg1 ends in."""
+        _, lasts = self.argued.arg1.edges(self.argued.connectives.size)
+        return self.argued.connectives.tokens.sequence[lasts]
 
     @lazy
     def _sites(self) -> Sites:
@@ -69,40 +69,37 @@ class DiscourseFold(Fold):
         return self._marked("AltLex")
 
     def sense(self) -> Labelled:
-        gold, known = self.gold, ~self.gold.senses.among("")
-        table = Connectives(gold.connectives.tokens, gold.connectives.parts.only(known))
-        return Labelled(table, gold.senses[known].tolist())
+        gold = self.gold.only(~self.gold.senses.among(""))
+        return Labelled(gold.connectives, gold.senses.tolist())
 
     def arg2(self) -> Labelled:
-        gold = self.gold
+        gold = self.argued
         table = Arg2(gold.connectives, gold.senses, by_word=reads_words(self.templates["arg2"]))
-        return Labelled(table, table.labels(gold.arg2).tolist() if self._argued.any() else [])
+        return Labelled(table, table.labels(gold.arg2).tolist())
 
     def scope(self) -> Labelled:
-        table = Scope(self.gold.connectives, self.gold.arg2)
-        right = table.sentence == self._arg1_sentences[table.connective]
-        return choices(table, self._argued[table.connective], right, table.connective)
+        table = Scope(self.argued.connectives, self.argued.arg2)
+        return Labelled(
+            table, table.sentence == self._arg1_sentences[table.connective], groups=table.connective
+        )
 
     def arg1(self) -> Labelled:
-        gold, sentences = self.gold, None if reads_words(self.templates["arg1"]) else self._arg1_sentences
+        gold, sentences = self.argued, None if reads_words(self.templates["arg1"]) else self._arg1_sentences
         table = Arg1(gold.connectives, gold.senses, gold.arg2, sentences)
-        return Labelled(table, table.labels(gold.arg1).tolist() if self._argued.any() else [])
+        return Labelled(table, table.labels(gold.arg1).tolist())
 
     def extent(self) -> list[Labelled]:
-        gold, parts = self.gold, []
+        gold, parts = self.argued, []
         for rows, argument in (
             (Arg2(gold.connectives, gold.senses, by_word=False), gold.arg2),
             (Arg1(gold.connectives, gold.senses, gold.arg2, self._arg1_sentences), gold.arg1),
         ):
-            every = self._argued[rows.connective]
+            every = np.ones(rows.size, bool)
             parts.append(_runs(Extents(rows, every, every), argument))
         if (kept := ~self._at_sites.senses.among(NONE) & ~self._sites.between).any():
-            sites, senses = self._sites.only(kept), self._at_sites.senses[kept]
-            arg1, arg2 = self._at_sites.arg1.only(kept), self._at_sites.arg2.only(kept)
-            parts += [
-                _runs(sites.arg2_candidates(senses), arg2),
-                _runs(sites.arg1_candidates(senses, arg2), arg1),
-            ]
+            gold, sites = self._at_sites.only(kept), self._sites.only(kept)
+            parts.append(_runs(sites.arg2_candidates(gold.senses), gold.arg2))
+            parts.append(_runs(sites.arg1_candidates(gold.senses, gold.arg2), gold.arg1))
         return parts
 
     def implicit(self) -> Labelled:
@@ -110,7 +107,7 @@ class DiscourseFold(Fold):
 
     def relation_confidence(self) -> list[Labelled]:
         """Judge what the fold's model finds, where people looked for such relations."""
-        if not ({"connective", "sense", "arg2"} <= self.model.stages.keys() and self._argued.any()):
+        if not ({"connective", "sense", "arg2"} <= self.model.stages.keys() and self.argued.connectives.size):
             return []
         with_implicit = {"implicit", "extent"} <= self.model.stages.keys()
         return list(
