@@ -1,16 +1,16 @@
 """`crfcoref explain`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from typer import Option
 
 from crfcoref.cli.options import AsJson, Encoding, From, IdField, Inputs, TextField
 from crfcoref.cli.sequence import column_files
-from crfcoref.document import Document, Pronoun
+from crfcoref.document import Document, Pronoun, Relation
 from crfcoref.errors import InputError, suggestion
 from crfcoref.formats import ReadOptions
 from crfcoref.jobs.streams import input_files, read_all
@@ -19,6 +19,8 @@ from crfcoref.view.terminal import printable
 Report = tuple[str, Any]
 """As text, and for JSON."""
 
+T = TypeVar("T", Pronoun, Relation)
+
 _REASONS, _FEATURES = 3, 20
 
 
@@ -26,6 +28,10 @@ def explain(
     inputs: Inputs = None,
     pronoun: Annotated[
         str | None, Option(metavar="WHICH", help="Only this one: her, her:2 for the second, or its offset.")
+    ] = None,
+    relation: Annotated[
+        str | None,
+        Option(metavar="WHICH", help="A relation: but, but:2, its offset, implicit, implicit:2, or all."),
     ] = None,
     id: Annotated[str | None, Option("--id", metavar="ID", help="Only the document with this id.")] = None,
     columns: Annotated[
@@ -50,9 +56,9 @@ def explain(
     id_field: IdField = "id",
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Show why pronouns got their antecedents, or what a stage can see and weighs most."""
-    if sum(option is not None for option in (pronoun, columns, features, templates)) > 1:
-        raise InputError("choose one of --pronoun, --columns, --features and --templates.")
+    """Show why pronouns and relations came out as they did, or what a stage can see and weighs most."""
+    if sum(option is not None for option in (pronoun, relation, columns, features, templates)) > 1:
+        raise InputError("choose one of --pronoun, --relation, --columns, --features and --templates.")
     if inputs and (columns or templates):
         raise InputError("--columns and --templates take no input.")
     model, options = model or lang, ReadOptions(encoding, text_field, id_field, foreign_fields=True)
@@ -63,6 +69,8 @@ def explain(
         reports = iter([_templates(templates, model)])
     elif features is not None:
         reports = iter([_features(features, model, linker, top or _FEATURES, inputs, documents, options)])
+    elif relation is not None:
+        reports = _relations(documents, relation, model, top or _REASONS)
     else:
         reports = _pronouns(documents, pronoun, model, linker, top or _REASONS)
     for at, (text, data) in enumerate(reports):
@@ -145,24 +153,53 @@ def _pronouns(
     from crfcoref.explain.report import pronoun_report
     from crfcoref.model import Model
 
+    def chosen(tagged: Document) -> list[Pronoun]:
+        return _chosen(tagged.pronouns, which, lambda pronoun: (pronoun.text,))
+
     model, found = Model.load(name), False
     for document in documents:
-        for case in explain_pronouns(
-            model, document, lambda tagged: _chosen(tagged.pronouns, which), reasons=count, linker=linker
-        ):
+        for case in explain_pronouns(model, document, chosen, reasons=count, linker=linker):
             found = True
-            data = asdict(replace(case, document=Document("")))
-            del data["document"]
-            yield pronoun_report(case), {"id": document.id} | data
+            yield pronoun_report(case), _data(case)
     if which is not None and not found:
         raise InputError(
             f'the input has no third-person pronoun "{which}". Without --pronoun, all are shown.'
         )
 
 
-def _chosen(pronouns: list[Pronoun], which: str | None) -> list[Pronoun]:
+def _relations(documents: Iterator[Document], which: str, name: str, count: int) -> Iterator[Report]:
+    from crfcoref.explain import explain_relations
+    from crfcoref.explain.report import relation_report
+    from crfcoref.model import Model
+
+    def chosen(tagged: Document) -> list[Relation]:
+        return tagged.relations if which == "all" else _chosen(tagged.relations, which, _relation_names)
+
+    model, found = Model.load(name), False
+    implicit = "implicit" in model.stages or which.lower().startswith("implicit")
+    for document in documents:
+        for case in explain_relations(model, document, chosen, reasons=count, implicit=implicit):
+            found = True
+            yield relation_report(case), _data(case)
+    if which != "all" and not found:
+        raise InputError(f'the input has no relation "{which}". With --relation all, all are shown.')
+
+
+def _relation_names(relation: Relation) -> tuple[str, ...]:
+    words = [span.text for span in relation.connective]
+    return " ".join(words), *words[:1], relation.type
+
+
+def _data(case: Any) -> dict[str, Any]:
+    data = asdict(replace(case, document=Document("")))
+    del data["document"]
+    return {"id": case.document.id} | data
+
+
+def _chosen(items: list[T], which: str | None, names: Callable[[T], tuple[str, ...]]) -> list[T]:
+    """Return the item that is asked for by a name, a name and a number, or its offset."""
     if which is None:
-        return pronouns
-    word, _, number = which.partition(":")
-    alike = [pronoun for pronoun in pronouns if word.lower() in (pronoun.text.lower(), str(pronoun.start))]
-    return [pronoun for at, pronoun in enumerate(alike, 1) if str(at) == (number or "1")]
+        return items
+    word, _, number = which.lower().partition(":")
+    alike = [item for item in items if word in (*map(str.lower, names(item)), str(item.start))]
+    return [item for at, item in enumerate(alike, 1) if str(at) == (number or "1")]

@@ -238,6 +238,13 @@ class Argument(Table):
         opens = (branch != rolled(branch, 1)) | (self.rows_before == 0)
         return opens + rolled(opens, -1) * 2
 
+    def zoned(self, column: str, row: int) -> str | None:
+        """Spell a value that is the zone with a number."""
+        number = (
+            getattr(self, column)[row : row + 1] - mixed(self.zone.ids[row : row + 1], np.zeros(1, np.int64))
+        )[0]
+        return f"{self.zone.names[self.zone.ids[row]]}/{number}" if 0 <= number < 100 else None
+
     def inside(self, argument: Parts) -> Bools:
         """Mark the rows whose middle word is in their connective's argument."""
         bounds = self.pieces.bounds

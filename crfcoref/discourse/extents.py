@@ -111,7 +111,7 @@ class Extents(Table):
         return bits(*(count[end] > count[start] for start, end in sides for count in sums))
 
     @lazy
-    def _limits(self) -> tuple[Ints, Ints]:
+    def limits(self) -> tuple[Ints, Ints]:
         """Its first token and its last."""
         pieces, piece = self.rows.pieces, self.rows.piece
         return pieces.first[piece[self.opening]], pieces.last[piece[self.closing]]
@@ -119,7 +119,7 @@ class Extents(Table):
     @lazy
     def _arcs(self) -> tuple[Ints, Ints, Ints]:
         """The arcs over a run's edge: the run, the dependent, and 0 if that is before it, 1 in, 2 after."""
-        rows, (first, last) = self.rows, self._limits
+        rows, (first, last) = self.rows, self.limits
         run, row = ranges(
             self.opening - rows.rows_before[self.opening], self.opening + rows.rows_after[self.opening] + 1
         )
@@ -163,17 +163,19 @@ class Extents(Table):
     @column
     def balance(self) -> Ints:
         """The sum of: 1 it has an odd quotation mark, 2 an odd bracket, 4 a strong stop."""
-        tokens, (first, last) = self.tokens, self._limits
+        tokens, (first, last) = self.tokens, self.limits
         sums = map(counts_before, (tokens.is_quote, tokens.bracket_steps, tokens.is_stop))
         quotes, brackets, stops = (count[last] - count[first] for count in sums)
         return bits(quotes % 2 > 0, brackets != 0, stops > 0)
 
-    def scores(self, crf: Crf) -> Floats:
+    def output(self, crf: Crf) -> int | None:
         """A ranker that has seen no implicit relations answers as for explicit ones."""
-        known = [
-            name for name in (self.question, self.question.removeprefix("implicit-")) if name in crf.labels
-        ]
-        return crf.scores(self)[:, crf.labels.index(known[0])] if known else np.zeros(self.size)
+        names = self.question, self.question.removeprefix("implicit-")
+        return next((crf.labels.index(name) for name in names if name in crf.labels), None)
+
+    def scores(self, crf: Crf) -> Floats:
+        output = self.output(crf)
+        return np.zeros(self.size) if output is None else crf.scores(self)[:, output]
 
     def choose(self, scores: Floats) -> tuple[Bools, Floats]:
         """Return the rows of each connective's best run, and its probability."""

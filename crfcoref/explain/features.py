@@ -16,6 +16,7 @@ from crfcoref.crf.labels import Labels, code
 from crfcoref.crf.projection import ProjectedCrf
 from crfcoref.crf.table import OUTSIDE, Table
 from crfcoref.crf.templates import Macro, Template
+from crfcoref.discourse.arguments import Argument
 from crfcoref.explain.columns import described
 from crfcoref.sequence.labeller import Cells
 from crfcoref.syntax.vocabulary import normalised
@@ -121,6 +122,8 @@ def _readable(table: Table, column: str, row: int) -> str:
         return "true" if values[row] else "false"
     if abs(value := int(values[row])) < _LEAST_CODE:
         return str(value)
+    if isinstance(table, Argument) and (spelled := table.zoned(column, row)):
+        return spelled
     word = _word(table, row)
     known = next((text for text in _strings(table, word) if code(text) == value), None)
     # A code cannot be read backwards, but a word that has it says enough.

@@ -9,47 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crfcoref.arrays import Floats, Ints, pick
+from crfcoref.arrays import Ints, pick
 from crfcoref.coref.annotation import Annotation
 from crfcoref.coref.pairs import Pairs
 from crfcoref.coref.pronouns.tournament import OUTCOMES, Matches
-from crfcoref.crf.crf import Crf
-from crfcoref.crf.decoding import softmax
 from crfcoref.crf.table import Table
 from crfcoref.document import Document, Pronoun, Span
-from crfcoref.explain.features import Evidence, Feature
+from crfcoref.explain.reasons import Candidate, Reason, Sitting, Verdict
 from crfcoref.explain.watching import watched
 from crfcoref.model import Model
 from crfcoref.pipeline import Options
 from crfcoref.syntax.pipeline import annotate
 from crfcoref.tagger import Tagger
-
-_NEGLIGIBLE = 0.005
-
-
-@dataclass(frozen=True)
-class Reason:
-    feature: Feature
-    weight: float
-    """In log odds: above 0 it spoke for the verdict, and below 0 against."""
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """A stage's label for the pronoun."""
-
-    label: str
-    probability: float
-    reasons: list[Reason]
-
-
-@dataclass(frozen=True)
-class Candidate:
-    span: Span
-    score: float
-    """Having no antecedent scores 0."""
-    reasons: list[Reason]
-    """They weigh it against the mean of the pronoun's other candidates."""
 
 
 @dataclass(frozen=True)
@@ -74,46 +45,8 @@ class Explanation:
     """The knock-out, in the order of play."""
 
 
-class _Sitting:
-    """A table that a stage has scored, with each pronoun's rows."""
-
-    def __init__(self, stage: str, crf: Crf, table: Table, pronouns: Ints) -> None:
-        self.stage, self.crf, self.table, self.evidence = stage, crf, table, Evidence(crf, table)
-        self._order = pronouns.argsort(kind="stable")
-        self._pronouns = pronouns[self._order]
-
-    def rows(self, pronoun: int) -> Ints:
-        return self._order[slice(*self._pronouns.searchsorted([pronoun, pronoun + 1]))]
-
-    def reasons(self, row: int, weights: Floats, count: int) -> list[Reason]:
-        """`weights` has an entry for each template."""
-        heaviest = np.argsort(-np.abs(weights), kind="stable")[:count].tolist()
-        return [
-            Reason(self.evidence.feature(row, at), float(weights[at]))
-            for at in heaviest
-            if abs(weights[at]) > _NEGLIGIBLE
-        ]
-
-    def labelled(self, row: int, count: int, label: str | None = None) -> tuple[str, float, list[Reason]]:
-        """Weigh a row's best label, or the given one, against its strongest rival."""
-        labels, (shares,) = self.crf.labels, self.evidence.shares(np.array([row]))
-        scores = shares.sum(0)
-        ranked = np.argsort(-scores, kind="stable").tolist()
-        chosen = labels.index(label) if label in labels else ranked[0]
-        rival = next((other for other in ranked if other != chosen), chosen)
-        reasons = self.reasons(row, shares[:, chosen] - shares[:, rival], count)
-        return label or labels[chosen], float(softmax(scores[None])[0, chosen]), reasons
-
-    def ranked(self, rows: Ints, spans: list[Span], count: int) -> list[Candidate]:
-        shares = self.evidence.shares(rows)[:, :, 0]
-        # What all the candidates have in common decides nothing between them.
-        leads = shares - (shares.sum(0) - shares) / max(len(rows) - 1, 1)
-        reasons = (self.reasons(row, lead, count) for row, lead in zip(rows.tolist(), leads, strict=True))
-        return sorted(map(Candidate, spans, shares.sum(1).tolist(), reasons), key=lambda one: -one.score)
-
-
 class _Bout(NamedTuple):
-    sitting: _Sitting
+    sitting: Sitting
     row: int
     sides: Ints
     """The earlier and the later mention; -1 for the placeholder."""
@@ -126,7 +59,7 @@ class _Hearing:
         mentions, self._extents = annotation.mentions, annotation.extents
         self._links = annotation.outcome.chains.links
         self._sittings = [
-            _Sitting(stage, model[stage], table, getattr(table, anchor))
+            Sitting(stage, model[stage], table, getattr(table, anchor))
             for stage, table in tables
             for anchor in table.anchors.keys() & {"anaphor", "pronoun"}
             if getattr(table, table.anchors[anchor].target) is mentions

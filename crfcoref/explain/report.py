@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import fill
 
 from crfcoref.document import Span
 from crfcoref.explain.columns import Listing
 from crfcoref.explain.features import Feature
-from crfcoref.explain.pronouns import Explanation, Match, Reason, Verdict
+from crfcoref.explain.pronouns import Explanation, Match
+from crfcoref.explain.reasons import Candidate, Reason, Verdict
+from crfcoref.explain.relations import RelationExplanation
 from crfcoref.explain.weights import Heaviest
 from crfcoref.view.tables import table
 from crfcoref.view.wording import answer, runners_up, shortened
@@ -48,7 +50,37 @@ def pronoun_report(explanation: Explanation) -> str:
     context = f"{before}[{pronoun.text}]{after}"
     lines = [f"{_named(pronoun)} in {document.id or 'the text'}", f"  {shortened(context, _WIDTH + 10)}"]
     shown: list[Reason] = []
-    for stage, found in explanation.stages.items():
+    lines += _stages(explanation.stages, shown)
+    lines += ["", "tournament"] * bool(explanation.matches)
+    for match in explanation.matches:
+        lines += [_match(match), *_reasons(match.reasons)]
+        shown += match.reasons
+    lines += ["", f"answer: {answer(pronoun, document)}, with confidence {pronoun.confidence:.0%}"]
+    lines += [f"runners-up: {runners_up(pronoun)}"] * bool(pronoun.alternatives)
+    return "\n".join([*lines, *_columns_of(reason.feature for reason in shown)])
+
+
+def relation_report(explanation: RelationExplanation) -> str:
+    relation, document = explanation.relation, explanation.document
+    connective, *arguments = (
+        shortened(" … ".join(span.text for span in spans), _WIDTH)
+        for spans in (relation.connective, relation.arg1, relation.arg2)
+    )
+    name = f'{relation.type} "{connective}"' if connective else relation.type
+    lines = [f"{name} at {relation.start} in {document.id or 'the text'}"]
+    lines += [f"  Arg{number}: {words}" for number, words in enumerate(arguments, 1) if words]
+    shown: list[Reason] = []
+    lines += _stages(explanation.stages, shown)
+    steps = ", ".join(f"{step} {chance:.0%}" for step, chance in explanation.steps.items())
+    sense = relation.full_sense or "a connective"
+    lines += ["", f"steps: {steps}", f"answer: {sense}, with confidence {relation.confidence:.0%}"]
+    return "\n".join([*lines, *_columns_of(reason.feature for reason in shown)])
+
+
+def _stages(stages: Mapping[str, Verdict | list[Candidate]], shown: list[Reason]) -> list[str]:
+    """Return the lines of each stage, and add their reasons to `shown`."""
+    lines: list[str] = []
+    for stage, found in stages.items():
         lines += ["", stage]
         if isinstance(found, Verdict):
             lines += [f"  {found.probability:5.0%}  {found.label}", *_reasons(found.reasons)]
@@ -58,13 +90,7 @@ def pronoun_report(explanation: Explanation) -> str:
             reasons = candidate.reasons * (at < _FAVOURITES)
             lines += [f"  {candidate.score:+5.1f}  {_named(candidate.span)}", *_reasons(reasons)]
             shown += reasons
-    lines += ["", "tournament"] * bool(explanation.matches)
-    for match in explanation.matches:
-        lines += [_match(match), *_reasons(match.reasons)]
-        shown += match.reasons
-    lines += ["", f"answer: {answer(pronoun, document)}, with confidence {pronoun.confidence:.0%}"]
-    lines += [f"runners-up: {runners_up(pronoun)}"] * bool(pronoun.alternatives)
-    return "\n".join([*lines, *_columns_of(reason.feature for reason in shown)])
+    return lines
 
 
 def _named(span: Span | None) -> str:

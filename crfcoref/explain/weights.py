@@ -84,7 +84,7 @@ def heaviest_features(
     """Tag the texts, and find the stage's heaviest features among those that occur."""
     heaviest = Heaviest(model[stage], count)
     model = watched(model, lambda name, table: heaviest.look_at(table) if name == stage else None)
-    deque(Tagger(model, linker=linker).pipe(texts), maxlen=0)
+    deque(Tagger(model, stages="all", linker=linker).pipe(texts), maxlen=0)
     return heaviest
 
 

@@ -92,7 +92,8 @@ FORMATS = {
         Format("pdtb2", "formats.pdtb2", (), "folder"),
         Format("ptb", "formats.ptb", (".ptb", ".mrg")),
         Format("gap", "corpora.gap", (".tsv",)),
-        Format("disrpt", "formats.disrpt", (".tok", ".rels")),
+        Format("rels", "formats.rels", (".rels",), "file", readable=False),
+        Format("disrpt", "formats.disrpt", (".tok", ".rels"), "file"),
         Format("litbank", "corpora.litbank", ()),
         Format("html", "formats.html", (".html", ".htm"), "file", readable=False),
         *(
@@ -121,6 +122,7 @@ ALIASES = {
     "crfpp": "columns",
     "pdtb3": "pdtb",
     "pipe": "pdtb",
+    "tok": "disrpt",
     "tsv": "csv",
     "xml": "cdc",
     "ecb+": "ecb",
