@@ -26,6 +26,7 @@ _PRONOUN_REACH = 24
 _NO_PAIR = np.iinfo(np.int64).max
 _PIECES_TOGETHER = 400
 _MOST_THREADS = 8
+_BOOK = 100_000  # tokens; the later stages of so many need the encoder's memory
 _SECONDS_BETWEEN_REPORTS = 30
 
 
@@ -85,7 +86,7 @@ class Encoding:
         return self._gathered(True)
 
     def _gathered(self, attending: bool) -> _Arrays:
-        from crfcoref.encoder.runner import runner_of
+        from crfcoref.encoder.runner import release_runners, runner_of
 
         encode = partial(runner_of(self.encoder).encode, attending=attending)
         if is_keeping():
@@ -102,6 +103,8 @@ class Encoding:
             arrays.vectors[own], arrays.attention[pairs] = encoded.vectors, encoded.attention
             tokens = encoded.tokens + own.start
             arrays.keys[pairs] = self._keys(tokens, tokens + encoded.offsets)
+        if len(self._quotas) > _BOOK:
+            release_runners()
         assert arrays, "no stage runs on a batch without tokens"
         return arrays
 

@@ -98,6 +98,11 @@ def runner_of(encoder: Encoder) -> Runner:
     return _runner(encoder.folder, encoder.settings.attended, os.getpid())
 
 
+def release_runners() -> None:
+    """Give back their weights and buffers. The next text loads them again."""
+    _runner.cache_clear()
+
+
 @lru_cache(maxsize=4)
 def _runner(folder: Path, attended: int | None, process: int) -> Runner:
     """A session's threads do not survive a fork, so each process has its own."""
