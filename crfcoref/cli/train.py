@@ -46,7 +46,8 @@ def train(
         Path | None, Option(metavar="DIR", help="Keep the cross-validation's models here.")
     ] = None,
     encoder: Annotated[
-        str | None, Option(metavar="NAME", help="A pretrained encoder: a Hugging Face name or a folder.")
+        str | None,
+        Option(metavar="NAME[:LAYERS]", help="A pretrained encoder: a Hugging Face name or a folder."),
     ] = None,
     borrow: Annotated[
         str | None, Option(metavar="MODEL", help="Take coreference stages from another language's model.")

@@ -71,17 +71,21 @@ def _first_line(error: Exception) -> str:
 def new_settings(source: Path, layers: int | None) -> Settings:
     with _reading(source):
         config = _config(source)
-        available = config["num_hidden_layers"]
-    if layers is not None and not 1 <= layers <= available:
-        raise ModelError(f"{source}: cannot run {layers} layers of this encoder. Choose 1 to {available}.")
-    return Settings.of_new_model(layers or usual_layers(available), longest_input(config))
+        return Settings.of_new_model(_layers(source, config, layers), longest_input(config))
+
+
+def _layers(source: Path, config: dict[str, Any], wanted: int | None) -> int:
+    available = config["num_hidden_layers"]
+    if wanted is not None and not 1 <= wanted <= available:
+        raise ModelError(f"{source}: cannot run {wanted} layers of this encoder, which has {available}.")
+    return wanted or usual_layers(available)
 
 
 def convert(source: Path, target: Path, layers: int | None) -> None:
     """Write a checkpoint's graph and tokenizer, and a digest of the weights and pieces that are used."""
     with _reading(source):
         config = _config(source)
-        graph, digest = _graph(config, source / _WEIGHTS, layers or usual_layers(config["num_hidden_layers"]))
+        graph, digest = _graph(config, source / _WEIGHTS, _layers(source, config, layers))
         tokenizer = Tokenizer.from_str((source / TOKENIZER).read_text("utf-8-sig"))
         pieces = sorted(tokenizer.compile().get_vocab().items())
     digest.update(json.dumps(pieces).encode())

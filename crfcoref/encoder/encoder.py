@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 import os
+import re
 import tempfile
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from crfcoref.encoder.cache import CACHE_VARIABLE, DIGEST, FOLDER_VARIABLE, cache_folder, damaged_copy
-from crfcoref.encoder.settings import KNOWN, Settings
+from crfcoref.encoder.settings import Settings
 from crfcoref.errors import ModelError
 
 log = logging.getLogger(__name__)
@@ -37,15 +38,18 @@ class Encoder:
 
     @classmethod
     def named(cls, name: str, layers: int | None = None) -> Encoder:
-        """Return the encoder of that name or folder for a new model, preparing it on its first use."""
+        """Return the encoder of that name or folder for a new model, preparing it on its first use.
+
+        ":N" after the name overrides `layers`.
+        """
         _check_extra()
         from crfcoref.encoder.checkpoint import new_settings, source_of
 
+        if match := re.fullmatch(r"(.+):(\d{1,9})", name):
+            name, layers = match[1], int(match[2])
         if Path(name).is_dir():
             name = str(Path(name).resolve())
         source = source_of(name, None)
-        if layers is None and name in KNOWN:
-            layers = KNOWN[name].layers
         return cls._prepared(name, None if Path(name).is_dir() else source.name, new_settings(source, layers))
 
     @classmethod

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from crfcoref.crf.templates import Templates
@@ -16,15 +15,8 @@ _INCLUDE = "#include plain"
 
 
 def with_encoder(model: Model, name: str) -> Model:
-    """Return the model with the encoder of that name on Hugging Face, or in that folder.
-
-    ":N" after the name runs its first N layers.
-    """
-    match = re.fullmatch(r"(.+):(\d+)", name)
-    name, layers = (match[1], int(match[2])) if match else (name, None)
-    if model.encoder and layers is None:
-        layers = model.encoder.settings.layers
-    encoder = Encoder.named(name, layers)
+    """Return the model with the encoder of that name on Hugging Face, or in that folder."""
+    encoder = Encoder.named(name, model.encoder.settings.layers if model.encoder else None)
     if model.encoder and model.encoder.digest == encoder.digest:
         encoder = replace(encoder, settings=model.encoder.settings)
     return sharing_encoder(model, encoder)

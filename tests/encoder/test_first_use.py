@@ -12,7 +12,9 @@ import pytest
 
 from crfcoref.encoder.cache import GRAPH
 from crfcoref.encoder.encoder import Encoder
+from crfcoref.encoder.settings import KNOWN, Known
 from crfcoref.errors import InputError, ModelError
+from crfcoref.model import Model, read_card
 from crfcoref.training.encoder import sharing_encoder, with_encoder
 
 runner_of = pytest.importorskip("crfcoref.encoder.runner").runner_of
@@ -46,8 +48,8 @@ class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         if "/resolve/" not in self.path:
             self.send_error(404)
-        elif (content := self.do_HEAD()) and self.server.state == "up":
-            self.wfile.write(content)
+        elif (content := self.do_HEAD()) and self.server.state != "breaking":
+            self.wfile.write(content[:1000] if self.server.state == "cut" else content)
 
     def log_message(self, *_):
         pass
@@ -55,7 +57,7 @@ class Hub(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def fetch(tiny, tmp_path):
-    """Load an encoder by name in a new process, from a hub that is "up", "down" or "breaking"."""
+    """Load an encoder by name in a new process, from a hub that is "up", "down", "breaking" or "cut"."""
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         own = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
@@ -73,6 +75,7 @@ def fetch(tiny, tmp_path):
 def test_first_use_explains_each_failure_and_later_use_is_offline(fetch, tiny):
     assert "check the name and the network, or set CRFCOREF_ENCODER" in fetch("down").stderr
     assert "broke off" in fetch("breaking").stderr
+    assert "broke off" in fetch("cut").stderr
     first, later = fetch("up"), fetch("down")
     assert "downloading the encoder someone/tiny from Hugging Face (0 MB, once)" in first.stderr
     assert first.stdout.strip() == Encoder.named(str(tiny)).digest
@@ -103,6 +106,27 @@ def test_a_card_without_settings_keeps_the_first_ones(model, tiny):
         sharing_encoder(stored, model.encoder)
 
 
+@pytest.mark.parametrize("slip", [{"window": 64}, {"window": 5000}, {"before": -1}, {"layers": "all"}])
+def test_impossible_settings_on_a_card_are_refused(model, tmp_path, slip):
+    replace(model, stages={}).save(tmp_path / "mine")
+    card = read_card(tmp_path / "mine")
+    (tmp_path / "mine/card.json").write_text(json.dumps(card | {"encoder": card["encoder"] | slip}))
+    with pytest.raises(ModelError, match="damaged"):
+        Model.load(tmp_path / "mine")
+
+
+def test_a_known_encoder_is_taken_at_its_pinned_revision(tiny, monkeypatch):
+    revisions = set()
+    monkeypatch.setitem(KNOWN, "someone/tiny", Known("2" * 40, "MIT"))
+    snapshot = tiny.rename(tiny.with_name("2" * 40))
+    monkeypatch.setattr(
+        "huggingface_hub.try_to_load_from_cache",
+        lambda name, file, revision: revisions.add(revision) or str(snapshot / file),
+    )
+    assert Encoder.named("someone/tiny").card()["revision"] == "2" * 40
+    assert revisions == {"2" * 40}
+
+
 def test_a_number_after_the_name_sets_the_layers(tagger, model, tiny):
     shallow = with_encoder(tagger.model, f"{tiny}:2")
     assert shallow.encoder.card()["layers"] == 2
@@ -110,7 +134,7 @@ def test_a_number_after_the_name_sets_the_layers(tagger, model, tiny):
     assert Encoder.of_card(shallow.encoder.card()) == shallow.encoder
     assert with_encoder(shallow, str(tiny)).encoder == shallow.encoder
     for layers in (0, 4):
-        with pytest.raises(ModelError, match="Choose 1 to 3"):
+        with pytest.raises(ModelError, match="which has 3"):
             with_encoder(tagger.model, f"{tiny}:{layers}")
 
 
