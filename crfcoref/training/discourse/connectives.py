@@ -74,5 +74,5 @@ def _stretches(examples: Examples, kept: Bools) -> Examples:
         numbers=examples.numbers[rows],
         reals=examples.reals[rows],
         lengths=np.diff(firsts, append=len(rows)),
-        inputs=tuple(part[rows] for part in examples.inputs),
+        inputs=tuple(replace(part, places=part.places[rows]) for part in examples.inputs),
     )
