@@ -10,10 +10,13 @@ LONGEST_LINE = 500_000_000
 """In characters. A line of JSON holds a document's annotations too."""
 LONGEST_GIVEN_SENTENCE = 10_000
 """In tokens. Raw text needs no such limit, as the segmenter cuts it."""
+LARGEST_UNPACKED = 250_000_000
+"""In bytes, of a web page, a PDF, or all that a Word file holds."""
 DEEPEST_NESTING = 200
 """Of a JSON value, of a tree's phrases, and of mentions."""
 
 TOO_LONG = f"the document has more than {LONGEST_DOCUMENT:,} characters, which is the limit. Split it."
+TOO_LARGE = f"unpacked, the file has more than {LARGEST_UNPACKED:,} bytes, which is the limit. Split it."
 
 
 def too_deep(what: str) -> str:

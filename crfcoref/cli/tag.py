@@ -87,7 +87,7 @@ def tag(
     if destination.format.output == "corpus":
         raise InputError(f"{destination.format.name} holds links across documents. Use crfcoref link.")
     reading = ReadOptions(encoding, text_field, id_field, foreign_fields=mentions is Origin.predict, raw=raw)
-    with_tokens = tokens and destination.format is FORMATS["jsonl"]
+    with_tokens = tokens and destination.format.name in ("jsonl", "parquet")
     render = partial(jsonl.render, with_tokens=True) if with_tokens else None
     with _guard(output, cast, linker):
         files = input_files(inputs, from_, reading)
@@ -101,7 +101,7 @@ def resolve(
     inputs: Inputs = None,
     output: Output = STANDARD_OUTPUT,
     from_: From = None,
-    to: Annotated[str | None, Option("--to", metavar="FORMAT", help="text, jsonl or csv.")] = None,
+    to: Annotated[str | None, Option("--to", metavar="FORMAT", help="text, jsonl, csv or parquet.")] = None,
     threshold: Annotated[
         float, Option(min=0.0, max=1.0, help="Leave a pronoun alone below this confidence.")
     ] = REWRITE_THRESHOLD,
@@ -120,16 +120,16 @@ def resolve(
 ) -> None:
     """Rewrite text with pronouns replaced by their referents.
 
-    Plain text gives plain text. Other input gives JSON Lines, with each edit.
+    Text, HTML, DOCX and PDF give plain text. Other input gives JSON Lines, with each edit.
     """
     reading = ReadOptions(encoding, text_field, id_field, foreign_fields=mentions is Origin.predict)
     with _guard(output, cast, linker):
         files = input_files(inputs, from_, reading)
-        plain = all(format is FORMATS["text"] for _, format in files)
+        plain = all(format.prose for _, format in files)
         destination = Destination(output, to, default="text" if plain else "jsonl", quiet=quiet)
-        if to == VIEW or destination.format.name not in ("text", "jsonl", "csv"):
+        if to == VIEW or destination.format.name not in ("text", "jsonl", "csv", "parquet"):
             name = to or destination.format.name
-            raise InputError(f"resolve writes text, jsonl or csv. For {name}, use crfcoref tag.")
+            raise InputError(f"resolve writes text, jsonl, csv or parquet. For {name}, use crfcoref tag.")
         options = _options(files, syntax, mentions, cast)
         tagger = Tagger.load(model or lang, stages=["coref"], linker=linker)
         as_text = destination.format is FORMATS["text"]
@@ -153,7 +153,7 @@ def _options(
     files: list[tuple[Source, Format]], syntax: Origin, mentions: Origin, cast: Path | None
 ) -> Options:
     for source, format in files:
-        if mentions is Origin.given and format is FORMATS["text"]:
+        if mentions is Origin.given and format.prose:
             raise InputError(f"{source}: plain text has no mentions to give. Name its format with --from.")
     return Options(syntax.value, mentions.value, read_cast(cast) if cast else ())
 

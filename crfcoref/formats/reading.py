@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 _TEXT = FORMATS["text"]
 _PAPERWORK = re.compile(r"(?i:readme|licen[cs]e|copying)(\..*)?|(README|LICEN[CS]E|COPYING)[-_].*")
+_VIEWER_SIGN, _VIEWER_HEAD = b'class="crfcoref cc-page"', 100_000
 _MOST_NAMED = 20
 
 
@@ -48,7 +49,10 @@ def sources(
         # In a folder, a .json file is more often about the corpus than a part of it.
         default = FORMATS["jsonl"] if ".json" in path.suffixes[-2:] else _TEXT
         guard.current().read(path)
-        return [(Source(path, path.as_posix(), options), named or _guessed(path) or default)]
+        reader = named or _guessed(path) or default
+        if lack := reader.lack():
+            raise InputError(f"{path}: {lack}")
+        return [(Source(path, path.as_posix(), options), reader)]
     return [
         (Source(file, file.relative_to(path).as_posix(), options), format)
         for file, format in sorted(_in_folder(path, named).items())
@@ -68,6 +72,13 @@ def _in_folder(folder: Path, named: Format | None) -> dict[Path, Format]:
         companions = _companions(found)
         found = {file: format for file, format in found.items() if file not in companions}
         others = [file for file in files if file not in found and file not in companions]
+    for format in dict.fromkeys(found.values()):
+        if lack := format.lack():
+            unread = [file for file in found if found[file] is format]
+            if len(unread) == len(found):
+                raise InputError(f"{unread[0]}: {lack}")
+            _report(folder, unread, f"%s: left out %d file(s): %s. {lack}")
+            found = {file: other for file, other in found.items() if other is not format}
     if found:
         _report(folder, others, "%s: left out %d file(s) of other kinds: %s")
     _report(folder, links, "%s: left out %d linked folder(s) or special file(s), which are read if named: %s")
@@ -123,15 +134,23 @@ def _files_of(format: Format, files: list[Path]) -> list[Path]:
 
 
 def _recognised(files: list[Path]) -> dict[Path, Format]:
-    formats = {file: format for file in files if (format := _guessed(file))}
-    formats = {file: format for file, format in formats.items() if format.in_folders} or formats
-    if all(format is _TEXT for format in formats.values()):
-        return formats
-    return {
-        file: format
-        for file, format in formats.items()
-        if not (format is _TEXT and _PAPERWORK.fullmatch(file.name))
-    }
+    formats = {file: format for file in files if (format := _guessed(file)) and not _is_viewer_page(file)}
+    if not all(format.prose for format in formats.values()):
+        # Beside a corpus or a table, pages and PDFs are about it.
+        formats = {
+            file: format
+            for file, format in formats.items()
+            if not format.prose or (format is _TEXT and not _PAPERWORK.fullmatch(file.name))
+        }
+    return {file: format for file, format in formats.items() if format.in_folders} or formats
+
+
+def _is_viewer_page(file: Path) -> bool:
+    with suppress(OSError):
+        if FORMATS["html"].fits(file):
+            with file.open("rb") as page:
+                return _VIEWER_SIGN in page.read(_VIEWER_HEAD)
+    return False
 
 
 def _companions(formats: dict[Path, Format]) -> set[Path]:

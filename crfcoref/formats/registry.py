@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
@@ -26,7 +27,8 @@ class Format:
 
     To write: `render(document, number)` gives a document's share of one file, and `join(shares)` may
     add what stands around them. `files(document)` gives the files, by ending, that it takes in a folder.
-    `dump(documents, file)` writes a format that needs the whole corpus.
+    `dump(documents, file)` writes a format that needs the whole corpus. A binary format has
+    `pack(shares, file)` in place of `join`, and `annex(document)` for what it adds to each share.
     """
 
     name: str
@@ -37,6 +39,16 @@ class Format:
     readable: bool = True
     in_folders: bool = True
     """Whether its ending is enough to have a file read along with others in its folder."""
+    prose: bool = False
+    """Whether a file is one text, with no fields or annotations."""
+    library: tuple[str, str] | None = None
+    """The module that reading it needs, and the extra that installs it."""
+
+    def lack(self) -> str | None:
+        """Return what to do if the format's library is missing."""
+        if self.library and find_spec(self.library[0]) is None:
+            return f"{self.name} needs an extra. Install crfcoref[{self.library[1]}]."
+        return None
 
     def read(self, source: Source) -> Iterator[Document]:
         for outcome in self.outcomes(source):
@@ -81,7 +93,7 @@ _TABLES = ("chains", "mentions", "pronouns", "quotations", "relations")
 FORMATS = {
     format.name: format
     for format in (
-        Format("text", "formats.text", (".txt", ".text", ".md", ".markdown"), "file"),
+        Format("text", "formats.text", (".txt", ".text", ".md", ".markdown"), "file", prose=True),
         Format("jsonl", "formats.json.lines", (".jsonl", ".ndjson"), "file"),
         Format("conllu", "formats.conllu.documents", (".conllu",), "file"),
         Format("conll2012", "formats.conll2012", (".conll", "_conll", ".key", ".response"), "file"),
@@ -95,7 +107,17 @@ FORMATS = {
         Format("rels", "formats.rels", (".rels",), "file", readable=False),
         Format("disrpt", "formats.disrpt", (".tok", ".rels"), "file"),
         Format("litbank", "corpora.litbank", ()),
-        Format("html", "formats.html", (".html", ".htm"), "file", readable=False),
+        Format(
+            "html",
+            "formats.html",
+            (".html", ".htm", ".xhtml"),
+            "file",
+            prose=True,
+            library=("lxml", "documents"),
+        ),
+        Format("docx", "formats.prose.word", (".docx",), prose=True, library=("docx", "documents")),
+        Format("pdf", "formats.prose.pdf", (".pdf",), prose=True, library=("pypdfium2", "documents")),
+        Format("parquet", "formats.parquet", (".parquet", ".pq"), "file", library=("pyarrow", "parquet")),
         *(
             Format(name, "formats.tables", (f".{name}.csv", f"{name}.csv"), "file", readable=False)
             for name in _TABLES

@@ -12,11 +12,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from io import TextIOWrapper
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from crfcoref.document import Document
 from crfcoref.errors import InputError
-from crfcoref.limits import LONGEST_DOCUMENT, LONGEST_LINE, TOO_LONG
+from crfcoref.formats.kinds import kind_of
+from crfcoref.limits import LARGEST_UNPACKED, LONGEST_DOCUMENT, LONGEST_LINE, TOO_LARGE, TOO_LONG
 from crfcoref.outputs import guard
 from crfcoref.outputs.drafts import naming
 from crfcoref.workload import WORKLOAD
@@ -29,6 +30,7 @@ Line = tuple[int, str]
 Attempt = Callable[[], Document]
 """Parses one document of a file. Its failure does not stop the reading of the others."""
 
+_HEAD_BYTES = 4096
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -89,6 +91,22 @@ class Source:
         if len(text) > LONGEST_DOCUMENT:
             raise InputError(f"{self}: {TOO_LONG}")
         self.check(1, text)
+        return text
+
+    def data(self) -> bytes:
+        with self.binary() as file:
+            data = file.read(LARGEST_UNPACKED + 1)
+        if len(data) > LARGEST_UNPACKED:
+            raise InputError(f"{self}: {TOO_LARGE}")
+        return data
+
+    def decoded(self, data: bytes, line: int = 1) -> str:
+        self._check_kind(data[:_HEAD_BYTES])
+        try:
+            text = data.decode(self.options.codec(), "surrogateescape")
+        except UnicodeError:
+            raise self.fault(line, self._other_encoding()) from None
+        self.check(line, text)
         return text
 
     def lines(self) -> Iterator[Line]:
@@ -154,22 +172,33 @@ class Source:
             "Name the file's encoding with --encoding, such as cp1252 or utf-16."
         )
 
+    def _check_kind(self, head: bytes) -> None:
+        if kind := kind_of(head, self.path):
+            raise InputError(f"{self}: this is {kind}")
+
     @contextmanager
-    def _opened(self) -> Iterator[IO[str]]:
-        piped, codec = self.path == STANDARD_STREAM, self.options.codec()
+    def binary(self) -> Iterator[Any]:
+        """Open the file's bytes, unpacked."""
+        piped = self.path == STANDARD_STREAM
         guard.current().read(self.path)
         with (
             naming(self.path),
             open(sys.stdin.fileno() if piped else self.path, "rb", closefd=not piped) as file,
             WORKLOAD.reading(self.path, file),
         ):
-            data = gzip.GzipFile(fileobj=file) if self.path.suffix.lower() == GZIP else file
             try:
-                yield TextIOWrapper(data, codec, "surrogateescape", newline="")
-            except UnicodeError:
-                raise InputError(f"{self}: {self._other_encoding()}") from None
+                yield gzip.GzipFile(fileobj=file) if self.path.suffix.lower() == GZIP else file
             except (EOFError, gzip.BadGzipFile, zlib.error) as error:
                 raise InputError(f"{self}: the gzip file is damaged or cut short: {error}") from None
+
+    @contextmanager
+    def _opened(self) -> Iterator[IO[str]]:
+        with self.binary() as data:
+            self._check_kind(data.peek(_HEAD_BYTES))
+            try:
+                yield TextIOWrapper(data, self.options.codec(), "surrogateescape", newline="")
+            except UnicodeError:
+                raise InputError(f"{self}: {self._other_encoding()}") from None
 
 
 def _wide_encoding(text: str) -> str | None:

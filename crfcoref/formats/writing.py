@@ -16,7 +16,7 @@ from functools import partial
 from io import TextIOWrapper
 from itertools import count
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from crfcoref.document import Document
 from crfcoref.errors import InputError
@@ -48,7 +48,9 @@ def write(documents: Iterable[Document], path: str | Path, format: str | None = 
         with output_file(Path(path)) as file:
             chosen.function("dump")(documents, file)
         return
-    render = partial(chosen.function("render"), with_tokens=True) if chosen.name == "jsonl" else None
+    render = (
+        partial(chosen.function("render"), with_tokens=True) if chosen.name in ("jsonl", "parquet") else None
+    )
     writer = Writer.of(path, chosen, render)
     writer.write(map(writer.share, documents, count(1)))
 
@@ -73,18 +75,26 @@ class Writer:
         if self.format.output == "folder":
             return document.id, self.format.function("files")(document)
         content = (self.render or self.format.function("render"))(document, 1 if self.to_folder else number)
+        if self.format.has("annex"):
+            content += self.format.function("annex")(document)
         return document.id, {self.format.endings[0]: content}
 
     def contents(self, shares: Iterable[Share]) -> Iterator[str]:
         """Yield the text of one file that holds all the shares."""
-        return self._joined(content for _, files in shares for content in files.values())
+        return self._joined(_contents(shares))
 
     def write(self, shares: Iterable[Share]) -> None:
         if self.to_folder:
             self._write_folder(shares)
         else:
             with output_file(self.path) as file:
-                file.writelines(self.contents(shares))
+                self._put(_contents(shares), file)
+
+    def _put(self, contents: Iterable[str], file: IO[str]) -> None:
+        if self.format.has("pack"):
+            self.format.function("pack")(contents, cast(TextIOWrapper, file).buffer)
+        else:
+            file.writelines(self._joined(contents))
 
     def _joined(self, contents: Iterable[str]) -> Iterator[str]:
         return self.format.function("join")(contents) if self.format.has("join") else iter(contents)
@@ -108,7 +118,7 @@ class Writer:
                     file, place = draft / name, folder / name
                     file.parent.mkdir(parents=True, exist_ok=True)
                     with _opened(file) as stream:
-                        stream.writelines(self._joined([content]))
+                        self._put([content], stream)
                     if single and place == path:
                         keeper.admit_named(file, place)
                     elif not keeper.admit(file, place, shared=len(files) > 1 and ending == ".txt"):
@@ -128,12 +138,19 @@ class Writer:
         return names
 
 
+def _contents(shares: Iterable[Share]) -> Iterator[str]:
+    return (content for _, files in shares for content in files.values())
+
+
 def output_format(path: str | Path, name: str | None, default: str = "jsonl") -> Format:
     """Return the format that is named, else the one of the path's ending, else `default` if it has none."""
     ending = "" if is_folder(path) else Path(str(path).removesuffix(GZIP)).suffix
     guessed = format_of(Path(path), to_write=True) if ending else FORMATS[default]
     format = format_named(name) if name else guessed
     if format and format.output:
+        # The viewer's page needs none of what reading a page does.
+        if not format.prose and (lack := format.lack()):
+            raise InputError(f"{path}: {lack}")
         return format
     written = ", ".join(format.name for format in FORMATS.values() if format.output)
     cause = f"{format.name} is read but not written" if format else f'{path}: no format ends in "{ending}"'

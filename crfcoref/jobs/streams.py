@@ -78,6 +78,8 @@ class Destination:
         self.format = FORMATS["text"] if self._is_view else output_format(output, format, default)
         if not format and self.format is FORMATS["csv"]:
             self.format = FORMATS[table]
+        if to_terminal(output) and self.format.has("pack"):
+            raise InputError(f"{self.format.name} cannot be shown on a terminal. Name a file with -o.")
         if not Path(output).absolute().parent.is_dir():
             raise InputError(f"{output}: the folder {Path(output).parent} does not exist")
 
