@@ -87,6 +87,7 @@ def _known(folder: Path) -> Entry:
     for name, corpus in read_manifest().items():
         _, found, within = f"{folder.as_posix()}/".rpartition(f"/{corpus.folder}/")
         if found:
-            name = f"{name}/{within}".rstrip("/")
+            # A layer of a corpus is named, but not the folder of a single document.
+            name += f"/{layer}" if (layer := within.rstrip("/")) in corpus.paths.values() else ""
             return {"name": name, "source": corpus.source, "commit": corpus.commit, "licence": corpus.licence}
     return {}

@@ -12,6 +12,7 @@ from crfcoref.corpora.fetching.fetch import fetch, fetch_missing
 from crfcoref.corpora.manifest import read_manifest
 from crfcoref.errors import InputError
 from crfcoref.formats import read
+from crfcoref.training.card import origins
 from crfcoref.training.corpora import corpus_files, read_files
 
 MANIFEST = read_manifest()
@@ -233,3 +234,10 @@ def test_a_path_that_the_source_lacks_is_named_and_nothing_is_left(mirrored, roo
     with pytest.raises(InputError, match=r'has no "jieba/dict\.txt"'):
         fetch(mirrored("jieba", {"LICENSE": "x"}), root)
     assert files_in(root) == []
+
+
+def test_a_card_credits_a_corpus_once_though_each_document_has_a_folder(root):
+    for file in ("en/pdnc/One/novel_text.txt", "en/pdnc/Two/novel_text.txt", "en/gum/dep/a.txt"):
+        (root / file).parent.mkdir(parents=True)
+        (root / file).write_text("Rain fell.")
+    assert [(e["name"], e["documents"]) for e in origins(list(read(root)))] == [("gum/dep", 1), ("pdnc", 2)]
