@@ -100,4 +100,4 @@ def _add_bare_quotations(voices: Voices, documents: Sequence[Document]) -> None:
         start, end = (
             int(x - segments.batch.offsets[at]) for x in (segments.starts[first], segments.ends[stop - 1])
         )
-        documents[at].quotations.append(Quotation(start, end, documents[at].text[start:end]))
+        documents[at].quotations.append(Quotation(start, end, documents[at].text[start:end], confidence=0.0))

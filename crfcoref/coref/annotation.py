@@ -27,6 +27,9 @@ class Annotation:
         chains = with_descriptions(outcome.chains, work.model.about.get(SCHEME, ()))
         self.work, self.outcome, self.mentions = work, replace(outcome, chains=chains), work.mentions
         shown = (chains.sizes[chains.of] > 1) | work.singletons()
+        if outcome.speech:  # whoever has a name and takes part in a conversation needs a chain to be known by
+            talking = np.append(outcome.speech.speaker, outcome.speech.addressee)
+            shown[talking[pick(self.mentions.names.present, talking)]] = True
         self.extents = extents = Extents(self.mentions, shown, work.model)
         rows = shown.nonzero()[0]
         rows = rows[np.lexsort((-extents.last[rows], extents.first[rows]))]
@@ -148,9 +151,10 @@ class Annotation:
             pronoun.antecedents = list(map(Span, *self.extents.of(np.array(parts))))
 
     def _add_quotations(self, documents: Sequence[Document]) -> None:
-        spans, speakers = self.work.voices.quotations, self.work.speakers.of_quotation
+        spans, speech = self.work.voices.quotations, self.outcome.speech or self.work.speakers.speech
         places = self.extents.spans(spans.starts, spans.stops - 1)
-        quotations = map(Quotation, *places, self._spans(speakers), self._numbers(speakers))
+        chains = self._numbers(speech.speaker), self._numbers(speech.addressee)
+        quotations = map(Quotation, *places, self._spans(speech.speaker), *chains, speech.confidence.tolist())
         for document, quotation in zip(
             self.mentions.tokens.document[spans.starts].tolist(), quotations, strict=True
         ):

@@ -12,7 +12,7 @@ from crfcoref.crf.tuning import read_settings
 from crfcoref.errors import InputError, TemplateError, suggestion
 from crfcoref.stages import ADDED, STAGES
 from crfcoref.syntax.parser import States
-from crfcoref.training.coref import linkers
+from crfcoref.training.coref import linkers, speech
 from crfcoref.training.coref import stages as coref
 from crfcoref.training.corpora import bundled
 from crfcoref.training.crossdoc import stages as crossdoc
@@ -25,6 +25,7 @@ from crfcoref.training.syntax import stages as syntax
 GROUPS = {
     "syntax": syntax.GROUP,
     "coref": coref.GROUP,
+    "speech": speech.GROUP,
     "linkers": linkers.GROUP,
     "discourse": discourse.GROUP,
     "crossdoc": crossdoc.GROUP,

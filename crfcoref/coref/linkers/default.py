@@ -20,8 +20,9 @@ from crfcoref.coref.pronouns.confidence import Referents, Results, doubtful_runs
 from crfcoref.coref.pronouns.contenders import Contenders, Pronouns
 from crfcoref.coref.pronouns.tournament import Entrants
 from crfcoref.coref.ranking import Ranking
+from crfcoref.coref.speech.dialogue import Dialogue
 from crfcoref.coref.speech.participants import ParticipantPairs, participant_candidates
-from crfcoref.coref.speech.speakers import Speakers
+from crfcoref.coref.speech.speakers import Speakers, Speech
 from crfcoref.coref.speech.voices import Voices
 from crfcoref.crf.table import lazy
 from crfcoref.crf.tuning import threshold_of
@@ -44,6 +45,27 @@ class Outcome:
     """For each, that the nearest noun phrase of its chain is right."""
     runners_up: Candidates
     runner_up_confidence: Floats
+    speech: Speech | None = None
+    """Without it, the first pass's speakers stand."""
+
+    def corrected(self, dialogue: Dialogue) -> Outcome:
+        """Return the outcome with what the conversations tell."""
+        chains, (pronouns, probabilities), others = (
+            dialogue.characters.chains,
+            dialogue.moved,
+            self.runners_up,
+        )
+        confidences = np.stack([self.confidence, self.referent_confidence])
+        confidences[:, pronouns] = probabilities
+        kept = ~is_among(others.anaphors, pronouns) & (chains.links[others.anaphors] != others.antecedents)
+        return Outcome(
+            chains,
+            confidences[0],
+            confidences[1],
+            others[kept],
+            self.runner_up_confidence[kept],
+            dialogue.speech,
+        )
 
 
 class Resolution:
@@ -195,6 +217,14 @@ class Resolution:
         return np.full(self.mentions.size, bool(self._given))
 
     def outcome(self) -> Outcome:
+        outcome = self.pronoun_outcome()
+        if "turns" not in self.model.stages or not len(self.voices.quotations):
+            return outcome
+        return outcome.corrected(
+            Dialogue(outcome.chains, self.speakers, outcome.referent_confidence, self.model)
+        )
+
+    def pronoun_outcome(self) -> Outcome:
         if not self.mentions.is_anaphor.any():
             # Even with nothing to do, the pronouns' stages would take a tenth of a short text's time.
             nothing = np.zeros(self.mentions.size)

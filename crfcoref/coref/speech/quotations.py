@@ -42,7 +42,7 @@ def _marked_speech(tokens: Parsed) -> tuple[Ints, Ints]:
     # In 'known as "Pike."' the stop is the sentence's own, which printers put inside the marks.
     set_off = (tokens.rows_before[starts] == 0) | (pause | says | tokens.category.among("ADV"))[starts - 1]
     punctuated = pause[stops - 2] & (set_off | tokens.spelled("?", "!", "？", "！")[stops - 2])
-    tagged = set_off & np.append(_opens_tag(tokens), False)[stops]
+    tagged = set_off & np.append(_opens_tag(tokens) & ~changes(tokens.paragraph), False)[stops]
     speech = clause | ((punctuated | tagged) & (stops - starts > 2))
     return starts[speech], stops[speech]
 

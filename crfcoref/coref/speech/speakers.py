@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from crfcoref.arrays import (
     Bools,
+    Floats,
     Ints,
     best_in_groups,
     bucket,
@@ -18,7 +19,8 @@ from crfcoref.arrays import (
     roots_of,
 )
 from crfcoref.coref.mentions.table import Mentions
-from crfcoref.crf.crf import Crf
+from crfcoref.coref.speech.tags import Tags
+from crfcoref.crf.crf import Crf, choice_probabilities
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import Table, anchor, column, lazy
 from crfcoref.syntax.trees import Parsed
@@ -33,7 +35,7 @@ class Attributions(Table):
     targets: ClassVar = {"mentions": Mentions, "tokens": Parsed}
 
     def __init__(self, mentions: Mentions) -> None:
-        self.mentions, self.tokens = mentions, mentions.tokens
+        self.mentions, self.tokens, self.tags = mentions, mentions.tokens, Tags(mentions)
         self.spans = spans = mentions.voices.quotations
         rows = np.arange(len(spans))
         able = mentions.nature.among("person", "group", "animal", "name") | mentions.is_third
@@ -127,6 +129,23 @@ class Attributions(Table):
         governor[quotation[outward]] = parents[outward]
         return governor[self.quotation] == pick(self.mentions.verb, self._mention, -3)
 
+    @column
+    def tagging(self) -> Ints:
+        """Whether the mention is the subject before the quotation or after it, and of what kind."""
+        tags, quotation, mention = self.tags, self.quotation, np.where(self._mention < 0, -2, self._mention)
+        before = (tags.before_kind.ids[quotation] + 1) * (tags.before[quotation] == mention)
+        return before + 8 * (tags.after_kind.ids[quotation] + 1) * (tags.after[quotation] == mention)
+
+    @column
+    def tagged(self) -> Bools:
+        """Whether any mention is said to speak the quotation."""
+        return self.tags.speaker[self.quotation] >= 0
+
+    @column
+    def turns_back(self) -> Ints:
+        """For an earlier quotation, how many paragraphs of speech it lies back. Otherwise -1."""
+        return np.where(self.earlier >= 0, self.tags.turn[self.quotation] - self.tags.turn[self.earlier], -1)
+
     @lazy
     def _gaps(self) -> Ints:
         """What parts each quotation from the one before, and a last entry for after them all."""
@@ -153,23 +172,43 @@ class Attributions(Table):
         return np.where(self.gap_before >= 0, self._gaps[self.quotation - 1], -1)
 
 
+class Speech(NamedTuple):
+    """Arrays over quotations. A mention is -1 where there is none."""
+
+    speaker: Ints
+    addressee: Ints
+    confidence: Floats
+
+
 class Speakers:
     def __init__(self, mentions: Mentions, ranker: Crf) -> None:
         self.mentions = mentions
         count = len(mentions.voices.quotations)
         self.lead, named = np.arange(count), np.full(count, -1)
         """For each quotation, the one from which its speaker is known."""
-        if count:
-            table = Attributions(mentions)
+        self.options = named[:0], named[:0], np.zeros(0)
+        """Quotations, mentions that may speak them (-1 for an earlier one's speaker), and probabilities."""
+        self._confidence, self.tags = np.zeros(count), Tags(mentions)
+        if count and (table := Attributions(mentions)).size:
+            self.tags = table.tags
             scores = ranker.scores(table)[:, 0]
+            probabilities = choice_probabilities(scores, table.quotation)
+            self.options = table.quotation, table.speaker, probabilities
             best = best_in_groups(scores, table.quotation)
             best = best[scores[best] > 0]
             named[table.quotation[best]] = table.speaker[best]
+            self._confidence[table.quotation[best]] = probabilities[best]
             best = best[table.earlier[best] >= 0]
             self.lead[table.quotation[best]] = table.earlier[best]
         self.lead = roots_of(self.lead)
         self.of_quotation = named[self.lead]
         """The mention that stands for each quotation's speaker, or -1."""
+
+    @lazy
+    def speech(self) -> Speech:
+        """What this first pass alone tells."""
+        named = self.of_quotation
+        return Speech(named, np.full_like(named, -1), self._confidence * (named >= 0))
 
     @lazy
     def voice(self) -> Ints:
