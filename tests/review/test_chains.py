@@ -30,10 +30,9 @@ class Editor:
         return next(read(self.api.journal.path))
 
 
-def test_a_runner_up_takes_the_pronoun_and_a_quotation_follows_its_speaker(tagged, chains):
+def test_a_runner_up_takes_the_pronoun_with_those_and_the_quotation_that_hang_on_it(tagged, chains):
     edit = Editor(tagged)
     edit("choose", "She", choice=1)
-    edit("move", "she", "She")
     result = edit.result
     assert chains(result) == ["Ida = Ida", "Una = She = she", "it = It"]
     she, it, *_ = result.pronouns

@@ -33,18 +33,18 @@ def _drag(page, words):
 
 def test_the_keyboard_leads_through_the_doubts_and_mends_them(page, press, editor, chains):
     assert page.inner_text("#question") == "She → Ida"
-    assert page.inner_text('#answers [data-key="1"]').endswith("Una 40%")
+    assert page.inner_text('#answers [data-key="1"]').endswith("40% Una")
     press("1", "Enter", "m", *"kite", "Enter")
     assert page.inner_text("#question") == "it → kite"
     press("ArrowUp", "Control+Shift+ArrowLeft", "Control+Shift+ArrowLeft")
     press("ArrowRight", "ArrowRight", "ArrowRight", "ArrowRight", "g", *"red", "Enter")
-    assert chains(editor()) == ["Ida = she = Ida", "Una = She", "a red kite = it = It"]
-    press(".", ".", "a", "q", *"una", "Enter", "d")
+    assert chains(editor()) == ["Ida = Ida", "Una = She = she", "a red kite = it = It"]
+    press(".", ".", "a", "q", *"ida", "Enter", "d")
     assert "mine" in chains(editor())
-    assert editor().chains[editor().quotations[0].chain].name == "Una"
+    assert editor().chains[editor().quotations[0].chain].name == "Ida"
     page.reload()
     press()
-    assert page.inner_text("#question") == "“It is mine,” → Una"
+    assert page.inner_text("#question") == "“It is mine,” → Ida"
     assert page.inner_text("#progress").endswith("1 of 2 done")
     press("j", "u")
     assert (page.input_value("#documents"), page.get_attribute("#done", "aria-checked")) == ("story", "false")

@@ -102,7 +102,7 @@ class ChainApi:
         choices = showing.choices(place.draft, place.selected)
         if number not in range(1, len(choices) + 1):
             raise InputError("There is no such runner-up.")
-        link = edits.set_speaker if place.selected.is_quotation else edits.move
+        link = edits.set_speaker if place.selected.is_quotation else edits.relink
         return self._decide(
             link(place.draft, place.selected.span, choices[number - 1].target), place, request
         )

@@ -17,7 +17,7 @@ export function drawDocuments(documents) {
 
 export function draw(view, prompt) {
   document.body.classList.toggle("picking", Boolean(prompt));
-  $("search").placeholder = prompt ? "Type a name, then Enter. Esc cancels" : "Search chains  /";
+  $("search").placeholder = prompt ? "Or type its words, then Enter" : "Search chains  /";
   drawProgress(view);
   drawText(view);
   drawSelection(view.selection, prompt);
@@ -51,7 +51,7 @@ function drawSelection(selection, prompt) {
   const { kind, words, answer, sureness, chain, position, choices = [] } = selection ?? {};
   const facts = [sureness, position && `mention ${position} in chain ${chain}`];
   $("question").textContent = prompt ?? (selection ? `${words} → ${answer}` : "Click a mention, or drag over words");
-  $("facts").textContent = prompt ? "Click a chain or a mention, or drag over words" : facts.filter(Boolean).join(" · ");
+  $("facts").textContent = prompt ? "Click a chain or mention, or drag over words" : facts.filter(Boolean).join(" · ");
   $("none").textContent = NONE[kind] ?? "Own chain";
   for (const key of [1, 2, 3]) {
     const button = $("answers").querySelector(`[data-key="${key}"]`);

@@ -61,6 +61,23 @@ def move(draft: Draft, span: Offsets, target: Target) -> Decision:
     return _moving(draft, f"Moved {_quoted(draft, span)} to {name}", added | {span: chain}, span)
 
 
+def relink(draft: Draft, span: Offsets, antecedent: Target) -> Decision:
+    """Give a pronoun another antecedent. The unchecked pronouns that were linked through it come along."""
+    moving, judged, own = {span}, set(draft.labels.checked), draft.chain_of(span)
+    for other in [] if own is None else draft.members[own]:
+        if (
+            other > span
+            and other in draft.pronouns
+            and other not in judged
+            and draft.antecedent(other) in moving
+        ):
+            moving.add(other)
+    chain, name, added = _resolved(draft, antecedent)
+    others = f" and {counted(len(moving) - 1, 'later pronoun')}" * (len(moving) > 1)
+    summary = f"Moved {_quoted(draft, span)}{others} to {name}"
+    return _moving(draft, summary, added | dict.fromkeys(sorted(moving), chain), span)
+
+
 def merge(draft: Draft, span: Offsets, target: Target) -> Decision:
     own, (chain, name, added) = _chain_of(draft, span), _resolved(draft, target)
     if chain == own:

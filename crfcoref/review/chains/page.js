@@ -14,7 +14,7 @@ let view = null;
 // The change that waits for the user to pick a chain.
 let picking = null;
 
-const here = () => ({ ...view.place, query: $("search").value, picking: Boolean(picking) });
+const here = (place = view.place) => ({ ...place, query: $("search").value, picking: Boolean(picking) });
 
 function show(answer) {
   view = answer;
@@ -39,7 +39,8 @@ async function refresh(place = view.place) {
   const first = documents.find(({ done }) => !done) ?? documents[0];
   drawDocuments(documents);
   const isThere = documents.some(({ id }) => id === place.document);
-  show(await ask("view", isThere ? { ...place, query: $("search").value, picking: Boolean(picking) } : { document: first.id }));
+  if (!isThere) stopPicking();
+  show(await ask("view", here(isThere ? place : { document: first.id })));
 }
 
 function askForName() {
@@ -176,15 +177,15 @@ function onTextClick(event) {
 
 for (const button of document.querySelectorAll("[data-key]")) {
   const command = commands[button.dataset.key];
-  onClick(button, () => run(command), { repeats: !command.decides });
+  onClick(button, () => run(command), { repeats: !command.decides && !command.picks });
   if (command.picks) button.addEventListener("click", () => askForName());
 }
 onClick($("cancel"), cancel);
 $("text").addEventListener("click", onTextClick);
 $("chains").addEventListener("mousedown", (event) => event.preventDefault());
-$("chains").addEventListener("click", ({ target, shiftKey }) => {
-  const entry = target.closest("button");
-  if (entry) queue(() => takeEntry(entry, shiftKey ? -1 : 1));
+$("chains").addEventListener("click", (event) => {
+  const entry = event.target.closest("button");
+  if (entry && !(picking && isSecondClick(event))) queue(() => takeEntry(entry, event.shiftKey ? -1 : 1));
 });
 $("search").addEventListener("input", () => queue(() => look("view")));
 $("documents").addEventListener("change", ({ target: { selectedIndex } }) => queue(() => openDocument(selectedIndex)));

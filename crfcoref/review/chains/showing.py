@@ -95,17 +95,16 @@ def facts(draft: Draft, selection: Selection) -> Record:
         kind, answer = (
             ("words", "no mention") if chain is None else ("mention", shortened(draft.title(chain)))
         )
+    share = sureness(given.confidence or None) if given else ""
     members = [] if chain is None or selection.is_quotation else draft.members[chain]
     return {
         "kind": kind,
         "words": shortened(draft.words(span)),
         "answer": answer,
-        "sureness": "checked"
-        if span in draft.labels.checked
-        else sureness((given and given.confidence) or None),
+        "sureness": "checked" if span in draft.labels.checked else share and f"{share} sure",
         "chain": None if chain is None else chain + 1,
         "position": f"{members.index(span) + 1} of {len(members)}" if members else "",
-        "choices": [f"{one.name} {sureness(one.confidence)}".strip() for one in choices(draft, selection)],
+        "choices": [f"{sureness(one.confidence)} {one.name}".strip() for one in choices(draft, selection)],
     }
 
 

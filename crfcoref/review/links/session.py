@@ -54,7 +54,9 @@ class LinkSession:
         first = len(self.entries)
         for number, (chain, name) in enumerate(named_references(document), first):
             spans = [(mention.start, mention.end) for mention in chain.mentions]
-            names = {*chain.aliases, *(mention.text for mention in chain.mentions if mention.kind == "name")}
+            names = (
+                set(chain.aliases) if chain.name else {m.text for m in chain.mentions if not m.text.islower()}
+            )
             place, aliases = place_of(document, chain), tuple(sorted(names - {name}))
             entry = Entry(number, place, str(chain.entity), name, aliases, ace_type(chain.type), spans)
             self.entries.append(entry)
