@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import sys
 from pathlib import Path
@@ -48,6 +49,7 @@ def review(
     reviewed = Reviewed(files, from_, ReadOptions(encoding, raw=raw), save, chains)
     path = reviewed.journal().path
     with Guard(path, updates=True), ReviewServer(reviewed.open, files, port) as server:
+        gc.freeze()  # or a search of the whole corpus for cycles would delay a key now and then
         print(printable(f"Decisions are saved in {path}. Stop with Ctrl+C."), file=sys.stderr)
         print(server.url, flush=True)
         if browser:

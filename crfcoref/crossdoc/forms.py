@@ -13,18 +13,9 @@ from scipy.sparse import csr_array
 from crfcoref.arrays import Bools, Ints
 from crfcoref.crf.labels import Labels, codes
 from crfcoref.crf.table import Table, column, lazy
-from crfcoref.crossdoc.names import (
-    CALENDAR,
-    PARTICLES,
-    PRONOUNS,
-    RELATIONS,
-    TITLES,
-    Name,
-    digits,
-    fold,
-    relation,
-)
+from crfcoref.crossdoc.names import RELATIONS, Name, digits, fold, relation
 from crfcoref.crossdoc.vectors import Bags
+from crfcoref.crossdoc.words import CALENDAR, PARTICLES, PRONOUNS, TITLES
 from crfcoref.lexicon import Lexicon
 
 NAME, NOUN, TERM = "name:", "noun:", "term:"

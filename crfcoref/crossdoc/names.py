@@ -5,45 +5,24 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass
-from pathlib import Path
 
-from crfcoref.languages import FOLDER
-from crfcoref.languages.language import Language, read_tables
-
-_ENGLISH = Language("en", read_tables(FOLDER / "en"))
-_OWN = Language("mul", {"words.txt": (Path(__file__).parent / "words.txt").read_text("utf-8")})
-
-
-def _words_of(*classes: str) -> frozenset[str]:
-    tables = (_ENGLISH.word_classes, _OWN.word_classes)
-    return frozenset(word.rstrip(".") for table in tables for word in table if table[word] in classes)
-
-
-ARTICLES, PARTICLES = _words_of("article"), _words_of("particle", "article")
-TITLES = _words_of("title", "male_title", "female_title")
-PRONOUNS = _words_of("pronoun") | set(_ENGLISH.pronouns)
-DETERMINERS = _words_of("determiner", "definite", "indefinite", "demonstrative", "quantifier") | ARTICLES
-WEEKDAYS, CALENDAR = _words_of("weekday"), _words_of("weekday", "calendar")
-_LEGAL_FORMS = _words_of("company_suffix")
-_MARKS = {word: word for word in _words_of("han_division", "name_suffix")} | {"junior": "jr"}
-_DIVISIONS = _words_of("division")
-_SPELLED_OUT = {
-    "st": "saint",
-    "mt": "mount",
-    "ft": "fort",
-    "univ": "university",
-    "dept": "department",
-    "us": "united states",
-    "uk": "united kingdom",
-}
-_TITLE_GENDERS = dict.fromkeys(_words_of("male_title"), "m") | dict.fromkeys(_words_of("female_title"), "f")
+from crfcoref.crossdoc.words import (
+    ARTICLES,
+    DIVISIONS,
+    LEGAL_FORMS,
+    MARKS,
+    PARTICLES,
+    SPELLED_OUT,
+    TITLE_GENDERS,
+    TITLES,
+)
 
 HAN = "\u3400-\u9fff\uf900-\ufaff"
 IS_HAN = re.compile(f"[{HAN}]").search
 _WORD = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+[+#]*")
 _DROPPED = re.compile(r"[\u0300-\u036f]|(?<=\b\w)\.(?=\w\b)|['’]s\b|['’]")
 _HAN_ENDING = re.compile(
-    f"([{HAN}]{{2,}}?)({'|'.join(sorted(filter(IS_HAN, TITLES | _LEGAL_FORMS | set(_MARKS))))})"
+    f"([{HAN}]{{2,}}?)({'|'.join(sorted(filter(IS_HAN, TITLES | LEGAL_FORMS | set(MARKS))))})"
 )
 _SOUNDS = (("ph", "f"), ("th", "t"), ("kh", "h"), ("ck", "k"), ("[cq]", "k"), ("z", "s"), ("w", "v"))
 _LONGEST = 200
@@ -78,21 +57,21 @@ class Name:
     def of(cls, text: str, *, person: bool = False) -> Name:
         words = _WORD.findall(fold(text[:_LONGEST])) or [text[:_LONGEST]]
         if len(words) > 1:
-            words = [part for word in words for part in _SPELLED_OUT.get(word, word).split()]
+            words = [part for word in words for part in SPELLED_OUT.get(word, word).split()]
         words = words[1:] if len(words) > 1 and words[0] in ARTICLES else words
         plain, mark, gender = tuple(words), "", ""
         whole = "".join(plain)
         if ending := _HAN_ENDING.fullmatch(words[-1]):
             words[-1:] = ending.groups()
         while len(words) > 1 and (
-            words[-1] in _LEGAL_FORMS or words[-1] in _MARKS or (person and _is_han_title(words[-1]))
+            words[-1] in LEGAL_FORMS or words[-1] in MARKS or (person and _is_han_title(words[-1]))
         ):
-            mark = _MARKS.get(words.pop(), mark)
-        if len(words) > 2 and words[0] in _DIVISIONS and words[1] in PARTICLES:
+            mark = MARKS.get(words.pop(), mark)
+        if len(words) > 2 and words[0] in DIVISIONS and words[1] in PARTICLES:
             mark, words = words[0], words[2:]
         # What stands before a title, as in "Troy police chief", is part of it.
         while person and any(word in TITLES for word in words[:-1]):
-            gender = _TITLE_GENDERS.get(words.pop(0), gender)
+            gender = TITLE_GENDERS.get(words.pop(0), gender)
         # A person's "A." or "E." is an initial.
         kept = [word for word in words if word not in PARTICLES or (person and len(word) == 1)] or words
         core, is_han = "".join(kept), bool(IS_HAN(whole))

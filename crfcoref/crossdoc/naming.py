@@ -9,16 +9,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from crfcoref.crossdoc.formats.linked import ace_type, name_of, one_line
-from crfcoref.crossdoc.names import CALENDAR, DETERMINERS, HAN, IS_HAN, PARTICLES, PRONOUNS, TITLES, WEEKDAYS
+from crfcoref.crossdoc.names import HAN, IS_HAN
+from crfcoref.crossdoc.words import (
+    ABBREVIATIONS,
+    CALENDAR,
+    DETERMINERS,
+    JOINING,
+    OF,
+    ON,
+    PARTICLES,
+    PRONOUNS,
+    TITLES,
+    WEEKDAYS,
+)
 from crfcoref.document import Chain, Document, Entity, Mention
 
 _UNNAMED_TYPES = frozenset(("time", "date", "number", "cardinal", "ordinal", "money", "percent", "quantity"))
 _TOKEN = re.compile(
     rf"[{HAN}][{HAN}·•]*|(?:[^\W\d_]\.){{2,}}|\w+(?:(?:-|['’](?!s\b))\w+)*(?:(?<=\b[A-Z])\.)?|\S"
 )
-_ABBREVIATIONS = TITLES | {"st", "mt", "ft"}
-_JOINING = PARTICLES - {"in", "at", "to", "on", "a", "an", "em"}
-_AFFILIATION = re.compile(r"^(\S+ \S+) of .*")
+_AFFILIATION = re.compile(rf"^(\S+ \S+) {OF} .*")
 _PLAIN_WORD = re.compile(r"(?<=\w )[a-z]\w+(?= \w)")
 """One between two others, and so not a part of a web address."""
 _REACH = 200
@@ -118,11 +128,11 @@ def _tidied(name: str, kind: str | None) -> str:
     name, kind = one_line(name), ace_type(kind)
     rest, _, last = name.rpartition(" ")
     if rest and kind != "OTHER" and last.lower() in WEEKDAYS:
-        name = rest.removesuffix(" on")
+        name = rest.removesuffix(f" {ON}")
     if kind != "PER":
         return name
     # "President of France" is an office, and in "Tanya Chan of the Civic Party" the name ends at "of".
-    is_office = TITLES.issuperset(name.partition(" of ")[0].lower().replace(".", "").split())
+    is_office = TITLES.issuperset(name.partition(f" {OF} ")[0].lower().replace(".", "").split())
     return "" if is_office else _AFFILIATION.sub(r"\1", name)
 
 
@@ -151,9 +161,7 @@ def _runs(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
             run = (run[0] if run else token.start(), token.end())
         elif run and word[0].isdigit() and last not in PARTICLES:
             run = (run[0], token.end())
-        elif run and not (
-            word in ("&", "-") or lower in _JOINING or (word == "." and last in _ABBREVIATIONS)
-        ):
+        elif run and not (word in ("&", "-") or lower in JOINING or (word == "." and last in ABBREVIATIONS)):
             yield run
             run = None
         last = lower

@@ -10,17 +10,15 @@ from collections.abc import Iterable
 from itertools import count
 
 from crfcoref.crossdoc.formats.linked import ace_type, one_line
-from crfcoref.crossdoc.names import DETERMINERS, HAN, Name, fold
+from crfcoref.crossdoc.names import HAN, Name, fold
 from crfcoref.crossdoc.vectors import Bags
+from crfcoref.crossdoc.words import DETERMINERS, WORD_GENDERS
 from crfcoref.document import Chain, Document
 
 TYPES = ("-", "person", "organization", "place", "other")
 _TYPE_OF = {"PER": 1, "ORG": 2, "GPE": 3, "LOC": 3, "FAC": 3}
 GENDERS = ("", "m", "f")
-_GENDER_OF = {
-    **dict.fromkeys(("masculine", "male", "he", "him", "his", "ele", "他"), 1),
-    **dict.fromkeys(("feminine", "female", "she", "her", "ela", "她"), 2),
-}
+_GENDER_OF = {word: GENDERS.index(gender) for word, gender in WORD_GENDERS.items()}
 
 # The lookahead makes pairs of Han characters overlap.
 _TERM = re.compile(rf"(?=([{HAN}]{{2}}|(?<![^\W_{HAN}])[^\W_{HAN}]+))")

@@ -55,13 +55,6 @@ class LinkStatistics:
         }
 
 
-def link_statistics(documents: Iterable[Document]) -> dict[str, Any]:
-    statistics = LinkStatistics()
-    for _ in statistics.counted(documents):
-        pass
-    return statistics.report()
-
-
 def _sizes(entities: list[LinkedEntity]) -> dict[str, int]:
     crossing = [entity for entity in entities if len(entity.documents) > 1]
     return {

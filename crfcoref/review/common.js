@@ -76,7 +76,11 @@ export const keyButton = (text, key, task) =>
 
 // Names a key as "m", "Shift+ArrowLeft" or "Control+z". A sign such as "/" is itself, however it is typed.
 export function keyName({ key, shiftKey, ctrlKey, metaKey, altKey }) {
-  const modifiers = [(ctrlKey || metaKey) && "Control", altKey && "Alt", shiftKey && /^[a-z]/i.test(key) && "Shift"];
+  const modifiers = [
+    (ctrlKey || metaKey) && "Control",
+    altKey && "Alt",
+    shiftKey && /^[a-z]/i.test(key) && "Shift",
+  ];
   return [...modifiers.filter(Boolean), key.length === 1 ? key.toLowerCase() : key].join("+");
 }
 

@@ -1,4 +1,3 @@
-
 // Keeps track of the document that is being read, and finds others by their ids or words.
 addEventListener("DOMContentLoaded", () => {
   const MOST_LISTED = 500;
@@ -18,7 +17,8 @@ addEventListener("DOMContentLoaded", () => {
     current?.classList.remove("cc-current");
     current = article;
     current.classList.add("cc-current");
-    if (articles.length > 1) document.title = `${current.id} (${articles.indexOf(current) + 1} of ${articles.length})`;
+    if (articles.length > 1)
+      document.title = `${current.id} (${articles.indexOf(current) + 1} of ${articles.length})`;
   }
 
   function open(article) {
@@ -34,7 +34,11 @@ addEventListener("DOMContentLoaded", () => {
     const { top, bottom, height } = current.getBoundingClientRect();
     const inSight = Math.min(bottom, innerHeight) - Math.max(top, finder.offsetHeight);
     if (inSight >= Math.min(height - 1, ENOUGH_IN_SIGHT)) return;
-    choose(articles.find((article) => article.getBoundingClientRect().bottom > finder.offsetHeight + ENOUGH_IN_SIGHT));
+    choose(
+      articles.find(
+        (article) => article.getBoundingClientRect().bottom > finder.offsetHeight + ENOUGH_IN_SIGHT,
+      ),
+    );
   }
 
   function link({ article, text }, word) {
@@ -80,7 +84,11 @@ addEventListener("DOMContentLoaded", () => {
     task();
   }
 
-  const followAddress = () => choose(articles.find((article) => addressOf(article) === location.hash) ?? document.querySelector("article:target"));
+  const followAddress = () =>
+    choose(
+      articles.find((article) => addressOf(article) === location.hash) ??
+        document.querySelector("article:target"),
+    );
 
   choose(articles[0]);
   if (articles.length < 2) return;
@@ -88,11 +96,15 @@ addEventListener("DOMContentLoaded", () => {
   finder.hidden = false;
   search.placeholder = `Find one of ${articles.length} documents  /`;
   for (const type of ["focus", "input"]) search.addEventListener(type, list);
-  finder.addEventListener("focusout", ({ relatedTarget }) => (index.hidden = !finder.contains(relatedTarget)));
+  finder.addEventListener(
+    "focusout",
+    ({ relatedTarget }) => (index.hidden = !finder.contains(relatedTarget)),
+  );
   // Some browsers give a clicked link no focus, which would close the list before the click.
   index.addEventListener("mousedown", (event) => event.preventDefault());
   addEventListener("hashchange", followAddress);
   addEventListener("scroll", followScroll);
   addEventListener("keydown", onKey);
-  for (const type of ["click", "crfcoref:hold"]) addEventListener(type, ({ target }) => choose(target.closest("article")));
+  for (const type of ["click", "crfcoref:hold"])
+    addEventListener(type, ({ target }) => choose(target.closest("article")));
 });

@@ -7,6 +7,7 @@
   const MARKS = ":is([data-chain], [data-tip])";
   const GAP = 10;
   const lights = { chain: [], details: [], held: [] };
+  const mentionsByEntry = new WeakMap();
   let held = null;
   let shown = null;
   let litChain = null;
@@ -15,15 +16,24 @@
   const isListed = (mark) => mark.tagName === "BUTTON";
   const cardOf = (mark) => mark.closest(".crfcoref").querySelector(".cc-card");
   const find = (node, selector) => [...node.closest("article").querySelectorAll(selector)];
-  const listEntry = (mark) => find(mark, `button[data-chain="${mark.dataset.chain ?? mark.dataset.speaker}"]`)[0];
+  const navOf = (node) => node.closest("article").lastElementChild;
+  const listEntry = (mark) =>
+    navOf(mark).querySelector(`[data-chain="${mark.dataset.chain ?? mark.dataset.speaker}"]`);
 
   // A mention may be cut into several elements.
-  const piecesOf = (mark) => (mark.dataset.span ? find(mark, `[data-span="${mark.dataset.span}"]`) : [mark]);
+  const piecesAt = (node, span) => find(node, `[data-span="${span}"]`);
+  const piecesOf = (mark) => (mark.dataset.span ? piecesAt(mark, mark.dataset.span) : [mark]);
 
   function mentionsOf(entry) {
-    const pieces = find(entry, `span[data-chain="${entry.dataset.chain}"]`);
-    const seen = new Set();
-    return pieces.filter(({ dataset }) => !seen.has(dataset.span) && seen.add(dataset.span));
+    if (!mentionsByEntry.has(entry)) {
+      const pieces = find(entry, `span[data-chain="${entry.dataset.chain}"]`);
+      const seen = new Set();
+      mentionsByEntry.set(
+        entry,
+        pieces.filter(({ dataset }) => !seen.has(dataset.span) && seen.add(dataset.span)),
+      );
+    }
+    return mentionsByEntry.get(entry);
   }
 
   // `groups` has the elements for each class. They take the place of what the layer had.
@@ -36,7 +46,8 @@
   // A held chain stays lit, whatever comes under the pointer.
   function show(pointed) {
     const entry = (held && listEntry(held)) ?? (pointed && listEntry(pointed));
-    if (entry !== litChain) light("chain", entry ? { "cc-lit": find(entry, `[data-chain="${entry.dataset.chain}"]`) } : {});
+    if (entry !== litChain)
+      light("chain", entry ? { "cc-lit": find(entry, `[data-chain="${entry.dataset.chain}"]`) } : {});
     litChain = entry;
     if (shown?.isConnected) cardOf(shown).hidden = true;
     shown = pointed && !isListed(pointed) ? pointed : held;
@@ -46,22 +57,33 @@
     placeCard();
   }
 
-  const describe = (entry) => `Chain ${entry.dataset.chain}: ${entry.firstChild.data}\n${entry.lastChild.textContent}`;
+  const describe = (entry) =>
+    `Chain ${entry.dataset.chain}: ${entry.firstChild.data}\n${entry.lastChild.textContent}`;
 
   function detailsOf(mark) {
-    const { relation, antecedents = "" } = mark.dataset;
-    if (!relation) return { "cc-antecedent": antecedents.split(" ").flatMap((span) => find(mark, `[data-span="${span}"]`)) };
+    const { relation, antecedents } = mark.dataset;
+    if (antecedents)
+      return { "cc-antecedent": antecedents.split(" ").flatMap((span) => piecesAt(mark, span)) };
+    if (!relation) return {};
     const argument = (number) => find(mark, `[data-roles~="${relation}:${number}"]`);
-    return { "cc-lit": find(mark, `[data-relation="${relation}"]`), "cc-arg1": argument(1), "cc-arg2": argument(2) };
+    return {
+      "cc-lit": find(mark, `[data-relation="${relation}"]`),
+      "cc-arg1": argument(1),
+      "cc-arg2": argument(2),
+    };
   }
 
   // The part of the window in which the mark's text can be seen.
   function viewOf(mark) {
-    const list = find(mark, "nav")[0].getBoundingClientRect();
+    const list = navOf(mark).getBoundingClientRect();
     const text = mark.closest(".cc-text").getBoundingClientRect();
-    if (mark.closest(".cc-embedded")) return { top: Math.max(text.top, 0), bottom: Math.min(text.bottom, innerHeight) };
+    if (mark.closest(".cc-embedded"))
+      return { top: Math.max(text.top, 0), bottom: Math.min(text.bottom, innerHeight) };
     const isUnder = list.width > text.width && list.top > 0;
-    return { top: document.querySelector(".cc-finder").offsetHeight, bottom: isUnder ? list.top : innerHeight };
+    return {
+      top: document.querySelector(".cc-finder").offsetHeight,
+      bottom: isUnder ? list.top : innerHeight,
+    };
   }
 
   // The card goes under or over all that it speaks of, or else in the window's corner.
@@ -83,25 +105,27 @@
   }
 
   function hold(mark) {
-    const before = held?.isConnected && find(held, "output")[0];
+    const before = held?.isConnected && navOf(held).querySelector("output");
     if (before) before.value = before.dataset.idle;
     held = mark;
     light("held", mark ? { "cc-chosen": piecesOf(mark) } : {});
     if (mark?.dataset.chain) {
-      const mentions = mentionsOf(mark);
-      find(mark, "output")[0].value = `${placeAmong(mentions) + 1} of ${mentions.length}`;
+      const mentions = mentionsOf(listEntry(mark));
+      navOf(mark).querySelector("output").value = `${placeAmong(mentions) + 1} of ${mentions.length}`;
     }
     mark?.dispatchEvent(new Event("crfcoref:hold", { bubbles: true }));
     show(mark);
   }
 
-  const placeAmong = (mentions) => mentions.findIndex((mention) => mention.dataset.span === held.dataset.span);
+  const placeAmong = (mentions) =>
+    mentions.findIndex((mention) => mention.dataset.span === held.dataset.span);
 
   function goTo(mark) {
     if (!mark) return;
     const [box, view] = [mark.getBoundingClientRect(), viewOf(mark)];
     if (box.top < view.top + 3 * GAP || box.bottom > view.bottom - 3 * GAP) {
-      if (mark.closest(".cc-embedded")) mark.closest(".cc-text").scrollTop += box.top - (view.top + view.bottom) / 2;
+      if (mark.closest(".cc-embedded"))
+        mark.closest(".cc-text").scrollTop += box.top - (view.top + view.bottom) / 2;
       else mark.scrollIntoView({ block: "center" });
     }
     hold(mark);
@@ -126,7 +150,8 @@
 
   function chosenEntry(article) {
     const focused = markAt(document.activeElement);
-    return (article.contains(held) && listEntry(held)) || (article.contains(focused) && focused) || find(article, ".cc-list button")[0];
+    const own = [held, focused].find((mark) => article.contains(mark) && listEntry(mark));
+    return own ? listEntry(own) : navOf(article).querySelector("[data-chain]");
   }
 
   function onClick({ target, shiftKey }) {
@@ -161,7 +186,8 @@
     task();
   }
 
-  for (const type of ["mouseover", "focusin"]) document.addEventListener(type, ({ target }) => show(markAt(target)));
+  for (const type of ["mouseover", "focusin"])
+    document.addEventListener(type, ({ target }) => show(markAt(target)));
   document.addEventListener("click", onClick);
   document.addEventListener("keydown", onKey);
   document.addEventListener("scroll", placeCard, true);

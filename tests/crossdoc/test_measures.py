@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from nltk.metrics.agreement import AnnotationTask
 
-from crfcoref.crossdoc.statistics import link_statistics
+from crfcoref.crossdoc.statistics import LinkStatistics
 from crfcoref.review.agreement import alpha, cases
 from crfcoref.scoring.links import score_links
 
@@ -30,6 +30,12 @@ def test_reviewers_agree_whatever_they_call_their_entities():
     assert [case.is_disputed for case in cases(verdicts)] == [False, False]
 
 
+def _statistics(documents):
+    statistics = LinkStatistics()
+    list(statistics.counted(documents))
+    return statistics.report()
+
+
 def _one_each(annotated, names, ids):
     return annotated(*(f"[{name}|person|{id}] sang." for name, id in zip(names, ids, strict=True)))
 
@@ -53,7 +59,7 @@ def test_the_usual_b_cubed_counts_isolated_entities(annotated, unit):
 
 
 def test_perplexities_with_and_without_isolated_entities(annotated):
-    report = link_statistics(_one_each(annotated, ["Ann Lee", "Lee", "Lee", "Tom Lee", "Sam"], "aabbc"))
+    report = _statistics(_one_each(annotated, ["Ann Lee", "Lee", "Lee", "Tom Lee", "Sam"], "aabbc"))
     assert report["without_isolated"] == pytest.approx(
         {
             "variation_perplexity": 2,
@@ -84,4 +90,4 @@ def test_perplexities_with_and_without_isolated_entities(annotated):
     ],
 )
 def test_kinds_of_variation(annotated, names, kind):
-    assert link_statistics(_one_each(annotated, names, "aa"))["variation"] == {kind: 1}
+    assert _statistics(_one_each(annotated, names, "aa"))["variation"] == {kind: 1}

@@ -49,6 +49,7 @@ class Draft:
         for span in sorted(labels.mentions):
             self.members.setdefault(labels.mentions[span], []).append(span)
         self.members.pop(NO_CHAIN, None)
+        self._titles: dict[int, str] = {}
 
     def words(self, span: Offsets) -> str:
         return self.document.text[span[0] : span[1]]
@@ -83,7 +84,9 @@ class Draft:
         return phrase and " ".join(self.words(phrase).split())
 
     def title(self, chain: int) -> str:
-        return self.name(chain) or self.words(self.members[chain][0])
+        if chain not in self._titles:
+            self._titles[chain] = self.name(chain) or self.words(self.members[chain][0])
+        return self._titles[chain]
 
     def antecedent(self, span: Offsets) -> Offsets | None:
         """Return the one that the document gives, while it is in the chain; else the mention before."""

@@ -29,7 +29,8 @@ function drawProgress({ place, done, unchecked, last }) {
   const [option] = $("documents").selectedOptions;
   Object.assign(option, { textContent: titleOf({ id: place.document, done }) }).dataset.done = done;
   const finished = $("documents").querySelectorAll('[data-done="true"]').length;
-  $("progress").textContent = `${unchecked.toLocaleString("en")} unchecked · ${finished} of ${$("documents").length} done`;
+  $("progress").textContent =
+    `${unchecked.toLocaleString("en")} unchecked · ${finished} of ${$("documents").length} done`;
   $("done").ariaChecked = done;
   $("undo").title = last ?? "";
 }
@@ -50,8 +51,11 @@ function drawText({ place, passage, length, language, text }) {
 function drawSelection(selection, prompt) {
   const { kind, words, answer, sureness, chain, position, choices = [] } = selection ?? {};
   const facts = [sureness, position && `mention ${position} in chain ${chain}`];
-  $("question").textContent = prompt ?? (selection ? `${words} → ${answer}` : "Click a mention, or drag over words");
-  $("facts").textContent = prompt ? "Click a chain or mention, or drag over words" : facts.filter(Boolean).join(" · ");
+  $("question").textContent =
+    prompt ?? (selection ? `${words} → ${answer}` : "Click a mention, or drag over words");
+  $("facts").textContent = prompt
+    ? "Click a chain or mention, or drag over words"
+    : facts.filter(Boolean).join(" · ");
   $("none").textContent = NONE[kind] ?? "Own chain";
   for (const key of [1, 2, 3]) {
     const button = $("answers").querySelector(`[data-key="${key}"]`);
@@ -62,12 +66,14 @@ function drawSelection(selection, prompt) {
 function drawChains({ chains, occurrences, selection }, prompt) {
   const shown = JSON.stringify([chains, occurrences]);
   if (shown !== chainsShown) {
-    const asMention = ({ span, words }) => element("button", { data: { span: span.join("-") } }, `“${words}”, as a new mention`);
+    const asMention = ({ span, words }) =>
+      element("button", { data: { span: span.join("-") } }, `“${words}”, as a new mention`);
     $("chains").innerHTML = chains;
     $("chains").append(...occurrences.map(asMention));
     chainsShown = shown;
   }
-  for (const button of $("chains").children) button.classList.toggle("cc-lit", button.dataset.chain === String(selection?.chain));
+  for (const button of $("chains").children)
+    button.classList.toggle("cc-lit", button.dataset.chain === String(selection?.chain));
   propose(prompt && $("chains").querySelector(":scope > :not(.cc-lit)"));
 }
 

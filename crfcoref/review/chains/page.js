@@ -1,6 +1,18 @@
 // The chain editor's commands. The server answers each with a whole view, and keeps nothing about the page.
 
-import { $, ask, greet, isSecondClick, keyName, onClick, queue, recall, remember, send, start } from "./common.js";
+import {
+  $,
+  ask,
+  greet,
+  isSecondClick,
+  keyName,
+  onClick,
+  queue,
+  recall,
+  remember,
+  send,
+  start,
+} from "./common.js";
 import { draw, drawDocuments, propose } from "./drawing.js";
 import { selectedSpan, spanOf } from "./offsets.js";
 
@@ -20,7 +32,8 @@ function show(answer) {
   view = answer;
   remember(view.place);
   draw(view, picking && PROMPTS[picking](view.selection.words));
-  for (const button of document.querySelectorAll("[data-key]")) button.disabled = !applies(commands[button.dataset.key]);
+  for (const button of document.querySelectorAll("[data-key]"))
+    button.disabled = !applies(commands[button.dataset.key]);
 }
 
 const look = async (name, request) => show(await ask(name, { ...here(), ...request }));
@@ -77,7 +90,10 @@ async function openDocument(at) {
 }
 
 const targetOf = ({ dataset }) => (dataset.span ? spanOf(dataset.span) : Number(dataset.chain));
-const isKind = (...kinds) => () => kinds.includes(view.selection?.kind);
+const isKind =
+  (...kinds) =>
+  () =>
+    kinds.includes(view.selection?.kind);
 const inChain = () => Boolean(view.selection?.position);
 const isWords = isKind("mention", "pronoun", "words");
 const isMarked = isKind("mention", "pronoun", "quotation");
@@ -87,7 +103,10 @@ const applies = (command) => !picking && (command.when?.() ?? true);
 const decision = (name, when, request) => ({ run: () => change(name, request), when, decides: true });
 const withPick = (name, when) => ({ run: () => startPicking(name), when, picks: true });
 const step = (unit, by) => ({ run: () => look("step", { unit, by }) });
-const resize = (unit, by) => ({ run: () => (inChain() ? change("resize", { unit, by }) : look("step", { unit, by })), when: isWords });
+const resize = (unit, by) => ({
+  run: () => (inChain() ? change("resize", { unit, by }) : look("step", { unit, by })),
+  when: isWords,
+});
 const runnerUp = (choice) => decision("choose", () => view.selection?.choices.length >= choice, { choice });
 const neighbour = (by) => ({ run: () => openDocument($("documents").selectedIndex + by) });
 const undo = decision("undo", () => Boolean(view.last));
@@ -144,7 +163,8 @@ function onKey(event) {
 
 function onSearchKey(event, key) {
   const proposed = () => $("chains").querySelector(".proposed");
-  const proposeOther = (sibling) => () => propose(proposed()?.[sibling] ?? proposed() ?? $("chains").firstChild);
+  const proposeOther = (sibling) => () =>
+    propose(proposed()?.[sibling] ?? proposed() ?? $("chains").firstChild);
   const task = {
     Escape: cancel,
     Enter: () => takeEntry(proposed() ?? (picking ? null : $("chains").firstChild)),
@@ -165,7 +185,8 @@ function takeEntry(entry, by = 1) {
 function onTextClick(event) {
   const dragged = selectedSpan($("text"), view.passage[0]);
   const isDrag = dragged && dragged[0] < dragged[1];
-  const { span, quotation, choice } = (!isDrag && event.target.closest("[data-span], [data-sign]")?.dataset) || {};
+  const { span, quotation, choice } =
+    (!isDrag && event.target.closest("[data-span], [data-sign]")?.dataset) || {};
   const target = span ? spanOf(span) : dragged;
   if (!isDrag && isSecondClick(event)) return;
   queue(() => {
@@ -188,11 +209,16 @@ $("chains").addEventListener("click", (event) => {
   if (entry && !(picking && isSecondClick(event))) queue(() => takeEntry(entry, event.shiftKey ? -1 : 1));
 });
 $("search").addEventListener("input", () => queue(() => look("view")));
-$("documents").addEventListener("change", ({ target: { selectedIndex } }) => queue(() => openDocument(selectedIndex)));
+$("documents").addEventListener("change", ({ target: { selectedIndex } }) =>
+  queue(() => openDocument(selectedIndex)),
+);
 document.addEventListener("keydown", onKey);
 
-start(async () => {
-  await refresh(recall());
-  greet(view);
-  document.querySelector("article").focus();
-}, () => refresh());
+start(
+  async () => {
+    await refresh(recall());
+    greet(view);
+    document.querySelector("article").focus();
+  },
+  () => refresh(),
+);

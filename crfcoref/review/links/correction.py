@@ -25,7 +25,7 @@ class Correction:
 
     def documents(self, corpus: Iterable[Document], *, noted: bool = False) -> Iterator[Document]:
         """With `noted`, each document says what was changed in it."""
-        missing, linked_ids = self._needed(), set()
+        missing, linked_ids = self._needed(), set[str]()
         for document in corpus:
             linked, own = _linked_entities(document), self._own_entities(document)
             linked_ids.update(linked.values())

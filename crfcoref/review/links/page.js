@@ -58,7 +58,9 @@ async function showDocument() {
   remember({ query: $("search").value, view: $("view").value, name: names.row?.id, reference: id });
   const shown = id === undefined ? { id: "", pieces: [], cut: [] } : await ask("document", { reference: id });
   const nodes = shown.pieces.map(({ text, ...data }) =>
-    data.type ? element("mark", { data, title: data.type, className: data.id === id ? "current" : "" }, text) : text,
+    data.type
+      ? element("mark", { data, title: data.type, className: data.id === id ? "current" : "" }, text)
+      : text,
   );
   $("document-title").textContent = shown.id;
   $("document").replaceChildren(shown.cut[0] ? "[…] " : "", ...nodes, shown.cut[1] ? " […]" : "");
@@ -67,7 +69,9 @@ async function showDocument() {
 
 function showMarks() {
   const marked = [...names.marks.values(), ...chain.marks.values()];
-  $("marked").textContent = marked.length ? `${marked.length} marked: ${[...new Set(marked)].join(", ")}` : "";
+  $("marked").textContent = marked.length
+    ? `${marked.length} marked: ${[...new Set(marked)].join(", ")}`
+    : "";
   $("clear").disabled = $("merge").disabled = !marked.length;
   names.showMarks();
   chain.showMarks();
@@ -103,7 +107,9 @@ const undo = () => change("undo");
 // Among the differences, the left list holds no entities, so the chosen reference tells which is meant.
 function merge() {
   const into = settling() ? chain.row?.entity : names.row?.id;
-  return into && change("merge", { entities: [...names.marks.keys()], references: [...chain.marks.keys()], into });
+  return (
+    into && change("merge", { entities: [...names.marks.keys()], references: [...chain.marks.keys()], into })
+  );
 }
 
 function split() {
@@ -125,7 +131,11 @@ function follow({ entity, id }) {
 
 const panes = [$("names"), $("chain"), $("document")];
 const focusPane = (by) => panes[Math.min(Math.max(panes.indexOf(document.activeElement) + by, 0), 2)].focus();
-const focusKeys = { "/": () => $("search").select(), ArrowLeft: () => focusPane(-1), ArrowRight: () => focusPane(1) };
+const focusKeys = {
+  "/": () => $("search").select(),
+  ArrowLeft: () => focusPane(-1),
+  ArrowRight: () => focusPane(1),
+};
 const decisionKeys = { m: merge, s: split, u: undo, "Control+z": undo, 0: () => settle(null) };
 
 function onKey(event) {
@@ -139,8 +149,16 @@ function onKey(event) {
   const pane = target === $("chain") ? chain : names;
   const move = (by) => () => pane.choose(pane.at + by);
   const inList = target === document.body || target === pane.list;
-  const listKeys = { ArrowDown: move(1), ArrowUp: move(-1), PageDown: move(10), PageUp: move(-10), " ": () => pane.mark() };
-  const task = { j: move(1), k: move(-1), Escape: clearMarks, ...decisionKeys, ...(inList ? listKeys : {}) }[key];
+  const listKeys = {
+    ArrowDown: move(1),
+    ArrowUp: move(-1),
+    PageDown: move(10),
+    PageUp: move(-10),
+    " ": () => pane.mark(),
+  };
+  const task = { j: move(1), k: move(-1), Escape: clearMarks, ...decisionKeys, ...(inList ? listKeys : {}) }[
+    key
+  ];
   if (task || key in focusKeys) event.preventDefault();
   focusKeys[key]?.();
   if (task && !(event.repeat && key in decisionKeys)) queue(task);
@@ -170,6 +188,9 @@ async function open() {
 for (const [id, task] of Object.entries({ merge, split, undo, clear: clearMarks })) onClick($(id), task);
 $("search").addEventListener("input", () => queue(() => names.load()));
 $("view").addEventListener("change", () => queue(() => refresh({})));
-$("document").addEventListener("click", ({ target }) => target.dataset.entity && queue(() => follow(target.dataset)));
+$("document").addEventListener(
+  "click",
+  ({ target }) => target.dataset.entity && queue(() => follow(target.dataset)),
+);
 document.addEventListener("keydown", onKey);
 start(open, refresh);

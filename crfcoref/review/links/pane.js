@@ -60,7 +60,9 @@ export class Pane {
   }
 
   showMarks() {
-    this.list.querySelectorAll("input").forEach((box, at) => (box.checked = this.marks.has(this.rows[at].id)));
+    this.list
+      .querySelectorAll("input")
+      .forEach((box, at) => (box.checked = this.marks.has(this.rows[at].id)));
   }
 
   async #fill() {
@@ -91,7 +93,12 @@ export class Pane {
 
   #items(rows, start) {
     return rows.map((row, at) => {
-      const box = { type: "checkbox", tabIndex: -1, checked: this.marks.has(row.id), ariaLabel: `Mark ${row.name}` };
+      const box = {
+        type: "checkbox",
+        tabIndex: -1,
+        checked: this.marks.has(row.id),
+        ariaLabel: `Mark ${row.name}`,
+      };
       return element(
         "li",
         { id: `${this.list.id}-${start + at}`, className: row.settled ? "settled" : "", role: "option" },
