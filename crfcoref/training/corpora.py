@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from configparser import ConfigParser, SectionProxy
@@ -18,6 +19,9 @@ from crfcoref.formats import Format, ReadOptions
 from crfcoref.formats.reading import sources
 from crfcoref.formats.registry import ALIASES, FORMATS
 from crfcoref.formats.source import Source
+from crfcoref.review.journal import review_of
+
+log = logging.getLogger(__name__)
 
 Files = list[tuple[Source, Format]]
 PARTS = Path(__file__).parents[1] / "corpora" / "parts.ini"
@@ -70,6 +74,8 @@ def corpus_files(
 def read_files(files: Files) -> list[Document]:
     documents = []
     for source, format in files:
+        if (review := review_of(source.path)) != source.path and review.is_file():
+            log.warning("%s is read without its corrections. For those, name %s.", source, review.name)
         by_model = stated_source(source.path.parent).get("labelled_by") == "model"
         documents += [replace(one, labelling="model") if by_model else one for one in format.read(source)]
     return documents
