@@ -31,7 +31,7 @@ QUESTIONS = ("arg1", "arg2", "implicit-arg1", "implicit-arg2")
 
 _LEAST_EDGE = 0.02
 """The probability from which the labeller's edge of an argument makes candidates."""
-_LABELLER_SHARE = 0.55
+_LABELLER_SHARE = 0.6
 _SURELY_BROKEN = 1.8
 """From this expected number of spans, an argument is taken as the labeller has it."""
 

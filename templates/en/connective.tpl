@@ -1,4 +1,5 @@
 # One row a token.
+#! threshold = 0.4
 # The word and its neighbours.
 Ulex1:%x[0,lower]
 Ulex2:%x[-1,lower]/%x[0,lower]

@@ -1,4 +1,5 @@
 #include plain
 
-#! units = 32
+#! units = 64
 Uencoder1:%x[0,vector]
+Uencoder2:%x[parent,vector]
