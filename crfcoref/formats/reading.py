@@ -135,8 +135,9 @@ def _files_of(format: Format, files: list[Path]) -> list[Path]:
 
 def _recognised(files: list[Path]) -> dict[Path, Format]:
     formats = {file: format for file in files if (format := _guessed(file)) and not _is_viewer_page(file)}
-    if not all(format.prose for format in formats.values()):
-        # Beside a corpus or a table, pages and PDFs are about it.
+    pages = sum(format.prose and format is not _TEXT for format in formats.values())
+    if sum(not format.prose for format in formats.values()) >= max(pages, 1):
+        # A few pages or PDFs beside a corpus or a table are about it.
         formats = {
             file: format
             for file, format in formats.items()

@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 
 from crfcoref.document import Document
-from crfcoref.errors import InputError
+from crfcoref.errors import InputError, OutputError
 from crfcoref.formats import FORMATS, Format, ReadOptions, locate, write
 from crfcoref.formats.reading import sources
 from crfcoref.formats.source import STANDARD_STREAM, Source
@@ -48,7 +48,11 @@ def noting_repeats(documents: Iterable[Document]) -> Iterator[Document]:
         seen.execute("CREATE TABLE ids (id PRIMARY KEY, place) WITHOUT ROWID")
         for document in documents:
             id, place = (text.encode(errors="backslashreplace") for text in (document.id, locate(document)))
-            if not seen.execute("INSERT OR IGNORE INTO ids VALUES (?, ?)", (id, place)).rowcount:
+            try:
+                is_new = seen.execute("INSERT OR IGNORE INTO ids VALUES (?, ?)", (id, place)).rowcount
+            except sqlite3.OperationalError as error:
+                raise OutputError(f"the folder for temporary files, $TMPDIR: {error}") from None
+            if not is_new:
                 (first,) = seen.execute("SELECT place FROM ids WHERE id = ?", (id,)).fetchone()
                 log.warning(
                     '%s: the id "%s" was already used at %s', place.decode(), id.decode(), first.decode()

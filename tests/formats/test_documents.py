@@ -154,3 +154,11 @@ def test_without_its_library_a_format_names_the_extra(run, monkeypatch):
     assert run("convert", FOLDER / "story.txt", "-o", "a.html").status == 0
     result = run("convert", FOLDER)
     assert json.loads(result.out)["id"] == "story.txt" and "story.docx. docx needs an extra" in result.err
+
+
+def test_pages_are_read_from_a_folder_where_they_outnumber_its_tables(tmp_path):
+    (tmp_path / "index.csv").write_text("text\nHi.")
+    (tmp_path / "a.html").write_text("<p>Hi.")
+    assert [document.id for document in read(tmp_path)] == ["index.csv:2"]
+    (tmp_path / "b.html").write_text("<p>Hi.")
+    assert [document.id for document in read(tmp_path)] == ["a.html", "b.html"]
