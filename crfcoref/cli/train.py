@@ -31,8 +31,12 @@ def train(
         Path | None, Option(metavar="PATH", help="One stage's template file, or a folder of <stage>.tpl.")
     ] = None,
     base: Annotated[
-        str | None, Option(metavar="MODEL", help="The model that supplies the other stages.")
+        str | None, Option(metavar="MODEL", help="The model to adapt, which supplies the other stages.")
     ] = None,
+    from_scratch: Annotated[
+        bool,
+        Option("--from-scratch", help="Start the stages from nothing, and keep them however they score."),
+    ] = False,
     lang: Annotated[
         str, Option(metavar="CODE", help="The language, whose model is the default base.")
     ] = "en",
@@ -102,7 +106,14 @@ def train(
             partial += labelled_by(Model.load(teacher or default_teacher(start.language.code)), texts)
         with stopping_at_once():
             model = train_model(
-                stage, documents, start, templates=templates, extra=partial, dev=held_out, folds=folds
+                stage,
+                documents,
+                start,
+                templates=templates,
+                extra=partial,
+                dev=held_out,
+                folds=folds,
+                from_scratch=from_scratch,
             )
         model.save(output)
         before = start.about.get("scores", {})

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from crfcoref.arrays import counts_before
+from crfcoref.crf.correction import correct_labels
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.descent import descend_to_labels
 from crfcoref.crf.examples import Examples
@@ -33,7 +34,10 @@ def train_crf(examples: Examples, labels: list[str], regime: Regime) -> Crf:
     if examples.inputs:
         return descend_to_labels(examples, labels, 2 * regime.l2)
     names = sorted(set(labels))
-    estimator = fit(examples, labels, replace(regime, **before_fitting(examples, labels)))
+    regime = replace(regime, **before_fitting(examples, labels))
+    if examples.prior:
+        return correct_labels(examples, labels, regime.l2, regime.iterations)
+    estimator = fit(examples, labels, regime)
     weights = np.zeros((examples.feature_count, len(names)), np.float32)
     transitions = np.zeros((len(names), len(names)), np.float32)
     for (feature, label), weight in estimator.state_features_.items():

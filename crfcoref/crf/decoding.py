@@ -94,6 +94,18 @@ def marginals(scores: Floats, transitions: Floats, lengths: Ints, taken: Floats 
     return potentials
 
 
+def log_partition(scores: Floats, transitions: Floats, lengths: Ints) -> float:
+    """Return the log of the summed weight of all paths, summed over the sequences."""
+    order, steps = by_position(lengths)
+    forward, moves = _exponentials(scores[order]), np.exp(transitions)
+    total = scores.max(1).sum(dtype=float)
+    for step, following in zip(steps, [*steps[1:], slice(0, 0)], strict=True):
+        sums = forward[step].sum(1, keepdims=True)
+        total += np.log(sums).sum(dtype=float)
+        forward[following] *= (forward[step] / sums)[: following.stop - following.start] @ moves
+    return float(total)
+
+
 def softmax(scores: Floats) -> Floats:
     """Return the probability of each label at each row, where rows are independent."""
     weights = _exponentials(scores)

@@ -12,6 +12,7 @@ from crfcoref.crf import decoding
 from crfcoref.crf.crf import Crf, choice_probabilities
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.labels import Labels
+from crfcoref.crf.prior import transitions_of
 from crfcoref.crf.projection import ProjectedCrf, Projection
 from crfcoref.crf.sources import Input
 from crfcoref.crf.tuning import read_settings
@@ -64,8 +65,10 @@ class Classes(Objective):
 
 
 class Sequences(Objective):
-    def __init__(self, labels: Sequence[str], lengths: Ints) -> None:
-        names, self._answers = np.unique(labels, return_inverse=True)
+    def __init__(self, labels: Sequence[str], lengths: Ints, others: Sequence[str] = ()) -> None:
+        """`others` are labels to keep, though no row may have them."""
+        names = np.unique([*labels, *others])
+        self._answers = names.searchsorted(labels)
         opens = np.zeros(len(labels), bool)
         opens[starts_of(lengths[lengths > 0])] = True
         super().__init__(names.tolist(), opens)
@@ -183,6 +186,9 @@ class _Learner:
         labels, restraint = len(objective.labels), _SPARSE_RATE * schedule.epochs * schedule.l2
         self.categorical = _Sparse((len(examples.keys) + 1, labels), restraint)
         self.real = _Sparse((len(examples.real_keys), labels), restraint)
+        self.offsets = examples.offsets(objective.labels)
+        self.moves = transitions_of(examples.prior, objective.labels) if examples.prior else np.float32(0)
+        objective.transitions.weights += self.moves
         self.readers = [_Reader(part, schedule, self.random) for part in examples.inputs]
         self.bias = _Dense(np.zeros((1, schedule.units)))
         outward = self.random.normal(0, 0.5 / schedule.units**0.5, (schedule.units, labels))
@@ -206,7 +212,7 @@ class _Learner:
         units = self.bias.weights + sum(reader.forward(rows) for reader in self.readers)
         gate = (units > 0) * self._dropout(len(rows))
         units *= gate
-        scores = present @ self.categorical.weights[features] + reals @ self.real.weights
+        scores = present @ self.categorical.weights[features] + reals @ self.real.weights + self.offsets[rows]
         gradient = self.objective.gradient(scores + units @ self.outward.weights, rows)
         gradient *= np.abs(gradient) > 1e-7  # tinier ones would make denormal numbers, which are slow
         inner = gradient @ self.outward.weights.T * gate
@@ -220,12 +226,16 @@ class _Learner:
 
     def crf(self) -> Crf:
         """Return the result, with the standardising folded into the weights."""
+        categorical = self.categorical.weights[1:]
+        weights = np.concatenate([categorical * (np.abs(categorical) > _NEGLIGIBLE), self.real.weights])
+        crf = self.examples.crf(
+            self.objective.labels, weights, self.objective.transitions.weights - self.moves
+        )
+        if not self.readers:
+            return crf
         scaled = [reader.dense.weights * reader.scale[:, None] for reader in self.readers]
         inward = np.concatenate(scaled).astype(np.float16)
         bias = self.bias.weights[0] - np.concatenate([reader.mean for reader in self.readers]) @ inward
-        categorical = self.categorical.weights[1:]
-        weights = np.concatenate([categorical * (np.abs(categorical) > _NEGLIGIBLE), self.real.weights])
-        crf = self.examples.crf(self.objective.labels, weights, self.objective.transitions.weights)
         return ProjectedCrf(crf, Projection(inward, bias, self.outward.weights))
 
 
@@ -243,4 +253,4 @@ def descend(examples: Examples, objective: Objective, l2: float) -> Crf:
 
 def descend_to_labels(examples: Examples, labels: Sequence[str], l2: float) -> Crf:
     lengths = examples.lengths if examples.templates.transitions else np.ones(len(examples), np.int64)
-    return descend(examples, Sequences(labels, lengths), l2)
+    return descend(examples, Sequences(labels, lengths, examples.prior.labels if examples.prior else ()), l2)

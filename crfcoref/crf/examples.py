@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from crfcoref.arrays import Array, Floats, Ints, slices
+from crfcoref.arrays import Array, Bools, Floats, Ints, changes, slices
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.features import Features
 from crfcoref.crf.index import KeyIndex
+from crfcoref.crf.prior import corrected, prior_for, relabelled
+from crfcoref.crf.projection import ProjectedCrf
 from crfcoref.crf.sources import Input
 from crfcoref.crf.table import Table
 from crfcoref.crf.templates import Templates
@@ -31,13 +33,17 @@ class Examples:
     lengths: Ints
     inputs: tuple[Input, ...] = ()
     """What the templates read of sources, such as an encoder's vectors."""
+    prior: Crf | None = None
+    """The stage to start from. What a trainer learns is added to it."""
+    prior_scores: Floats | None = None
+    """[row, its label]"""
 
     @classmethod
     def of(
         cls, templates: Templates, tables: Iterable[Table | tuple[Table, Ints]], min_count: int = 1
     ) -> Examples:
         """Read the tables, one after another, and keep none of them. One may come with the rows to take."""
-        keys, reals, lengths = [], [], []
+        keys, reals, lengths, scores, prior = [], [], [], [], None
         inputs: list[list[Input]] = []
         for item in tables:
             table, rows = item if isinstance(item, tuple) else (item, None)
@@ -47,7 +53,10 @@ class Examples:
                 taken = slice(None) if rows is None else rows
                 keys.append(_Numbered.of(features.keys(table)[taken]))
                 reals.append(values[taken])
-                inputs += features.inputs(table, [taken])
+                if prior := prior or prior_for(templates, type(table)):
+                    scores.append(prior.scores(table)[taken])
+                if not isinstance(prior, ProjectedCrf):
+                    inputs += features.inputs(table, [taken])
                 lengths.append(table.lengths if rows is None else np.ones_like(rows))
         if not keys:
             raise NoExamplesError("the training data has no examples for this stage.")
@@ -61,7 +70,28 @@ class Examples:
             own = numbers[(done := done - len(part.numbers)) :][: len(part.numbers)]
             np.append(0, index.find(part.keys)).astype(np.int32).take(part.numbers, out=own, mode="clip")
         values, joined = np.concatenate(reals), tuple(map(Input.joined, zip(*inputs, strict=True)))
-        return cls(templates, index.keys, numbers, real_keys, values, np.concatenate(lengths), joined)
+        start = (prior, np.concatenate(scores)) if prior else (None, None)
+        return cls(templates, index.keys, numbers, real_keys, values, np.concatenate(lengths), joined, *start)
+
+    def only(self, kept: Bools) -> Examples:
+        """Keep some rows. Each unbroken run of them within a sequence becomes a sequence."""
+        rows = kept.nonzero()[0]
+        sequence = np.arange(len(self.lengths)).repeat(self.lengths)[rows]
+        firsts = (changes(sequence) | changes(rows - np.arange(len(rows)))).nonzero()[0]
+        return replace(
+            self,
+            numbers=self.numbers[rows],
+            reals=self.reals[rows],
+            lengths=np.diff(firsts, append=len(rows)),
+            inputs=tuple(replace(part, places=part.places[rows]) for part in self.inputs),
+            prior_scores=None if self.prior_scores is None else self.prior_scores[rows],
+        )
+
+    def offsets(self, labels: Sequence[str]) -> Floats:
+        """Return the scores that the rows have before any training, [row, label]."""
+        if self.prior is None or self.prior_scores is None:
+            return np.broadcast_to(np.float32(0), (len(self), len(labels)))
+        return relabelled(self.prior_scores, self.prior.labels, labels)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -74,7 +104,8 @@ class Examples:
         """Wrap learned weights, [categorical and then real feature, label], without those that are 0."""
         keys = np.concatenate([self.keys, self.real_keys])
         used = np.flatnonzero(weights.any(1))
-        return Crf(self.templates, tuple(labels), KeyIndex(keys[used]), weights[used], transitions)
+        crf = Crf(self.templates, tuple(labels), KeyIndex(keys[used]), weights[used], transitions)
+        return corrected(self.prior, crf) if self.prior else crf
 
 
 class _Numbered(NamedTuple):

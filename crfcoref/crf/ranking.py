@@ -9,6 +9,7 @@ from crfcoref.crf.crf import Crf
 from crfcoref.crf.descent import Choices, descend
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.labels import Labels
+from crfcoref.crf.prior import ITERATIONS, restraint
 from crfcoref.crf.tuning import before_fitting
 
 _NEGLIGIBLE = 0.01
@@ -39,7 +40,10 @@ def train_ranker(
     questions = questions or Labels(("score",), np.zeros(len(examples), np.int64))
     if examples.inputs:
         return descend(examples, Choices(groups, right, questions, costs), l2)
+    if examples.prior:
+        l2, iterations = l2 * restraint(int(changes(groups).sum())), min(iterations, ITERATIONS)
     design = _Design(examples, questions)
+    offsets = examples.offsets(questions.names)[np.arange(len(examples)), questions.ids]
     opens = changes(groups)
     firsts, run = opens.nonzero()[0], opens.cumsum() - 1
     none_is_right = ~np.logical_or.reduceat(right, firsts)
@@ -57,7 +61,7 @@ def train_ranker(
 
     def loss(scaled: Floats) -> tuple[float, Floats]:
         parameters = scaled * scale
-        scores = design.scores(parameters)
+        scores = design.scores(parameters) + offsets
         everything, expected = partition(scores if costs is None else scores + costs, np.zeros(len(firsts)))
         truth, wanted = partition(np.where(right, scores, -np.inf), np.where(none_is_right, 0, -np.inf))
         gradient = design.totals(expected - wanted) + l2 * parameters

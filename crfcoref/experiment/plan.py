@@ -27,7 +27,7 @@ PARTS = ("f1", "precision", "recall", "accuracy", "bias")
 _COMMON = "experiment"
 _WHOLE = ("title", "metrics", "rank")
 """The keys that concern the experiment as a whole."""
-_FOR_TRAINING = ("extra", "size", "folds", "templates", "focus", "add", "without", "best", *SETTINGS)
+_FOR_TRAINING = ("adapt", "extra", "size", "folds", "templates", "focus", "add", "without", "best", *SETTINGS)
 
 
 class Value(NamedTuple):

@@ -69,6 +69,7 @@ class Setup:
     base: str = _key("en")
     folds: str = _key("")
     stages: tuple[str, ...] = _key((), _words)
+    adapt: str = _key("no", _one_of("yes", "no"))
     templates: str = _key("")
     focus: tuple[str, ...] = _key((), _words)
     add: str = _key("")

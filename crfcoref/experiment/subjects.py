@@ -25,7 +25,7 @@ from crfcoref.training.corpora import Files, corpus_files, read_files
 from crfcoref.training.digests import digest, digest_of_files
 from crfcoref.training.evaluation import evaluate
 from crfcoref.training.folds import load_folds
-from crfcoref.training.train import fit, new_stages, stages_for
+from crfcoref.training.train import fit, new_stages, stages_for, templates_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,8 +134,7 @@ class Stages:
         names = self.stages()
         if not names:
             return {}
-        base, path = self.base, self.run.path("templates")
-        return stages.read_templates(names, base.language.code, path, encoder=bool(base.encoder))
+        return templates_for(names, self.base, self.run.path("templates"), adapt=self._adapts)
 
     def table(self, stage: str) -> type[Table]:
         return STAGES[stage].table
@@ -147,10 +146,19 @@ class Stages:
     def _own_trees(self) -> bool:
         return self.setup.given in ("trees", "answers")
 
+    @property
+    def _adapts(self) -> bool:
+        return self.setup.adapt == "yes"
+
     def training_key(self) -> object:
         """What a trained model depends on, beside its templates and its corpus."""
         folders = filter(None, (self._base_folder, self.setup.stages and self.run.path("folds")))
-        return list(map(self.library.digest, folders)), self.corpus("extra").key, self._own_trees
+        return (
+            list(map(self.library.digest, folders)),
+            self.corpus("extra").key,
+            self._own_trees,
+            self._adapts,
+        )
 
     def scoring_key(self) -> object:
         setup, rules = self.setup, Path((self.linker or "").partition(":")[2])
@@ -165,7 +173,9 @@ class Stages:
         """Return the new stages alone, to keep the steps small."""
         base, extra = self.base, self.corpus("extra").units
         folds = load_folds(base, self.run.path("folds"))
-        model = fit(templates, corpus.units, base, folds, extra=extra, own_trees=self._own_trees)
+        model = fit(
+            templates, corpus.units, base, folds, extra=extra, own_trees=self._own_trees, adapt=self._adapts
+        )
         return Model(model.language, stages=new_stages(model, base), about=model.about)
 
     def model(self, folder: Path | None) -> Model:
@@ -173,7 +183,8 @@ class Stages:
         if folder is None:
             return self.base
         own = Model.load(folder)
-        return replace(self.base, stages=self.base.stages | own.stages, about=own.about)
+        language = own.language if self._adapts else self.base.language
+        return replace(self.base, language=language, stages=self.base.stages | own.stages, about=own.about)
 
     def score(self, folder: Path | None, corpus: Corpus) -> dict[str, Scores]:
         model, setup = self.model(folder), self.setup
@@ -196,7 +207,18 @@ class Columns(Stages):
         return blocks, [block.cells(block.width) for block in blocks]
 
     def check(self) -> dict[str, Any]:
-        for key in ("extra", "base", "folds", "focus", "linker", "given", "mentions", "match", "singletons"):
+        for key in (
+            "adapt",
+            "extra",
+            "base",
+            "folds",
+            "focus",
+            "linker",
+            "given",
+            "mentions",
+            "match",
+            "singletons",
+        ):
             if key in self.run.values:
                 raise self.run.fault(key, f'a plain labeller takes no "{key}".')
         return {}

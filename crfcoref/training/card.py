@@ -23,11 +23,13 @@ _UNKNOWN = "not known"
 _SAMPLE = {"name": "sample", "source": "crfcoref's own texts, model-labelled", "licence": "MIT"}
 
 
-def record_training(model: Model, trained: Mapping[str, Sequence[Document]]) -> None:
-    """Credit the trained stages to the corpora, and drop what the card said of the stages they replace."""
+def record_training(
+    model: Model, trained: Mapping[str, Sequence[Document]], *, adapted: bool = False
+) -> None:
+    """Credit the trained stages to the corpora. Unless they were adapted, drop their earlier sources."""
     kept = []
     for entry in model.about.get("sources", []):
-        if "stages" not in entry:
+        if adapted or "stages" not in entry:
             kept.append(entry)
         elif stages := [stage for stage in entry["stages"] if stage not in trained]:
             kept.append(entry | {"stages": stages})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,6 +24,9 @@ log = logging.getLogger(__name__)
 FOLDS = 3
 _BATCH_CHARACTERS = 500_000
 _STANDS_FOR = "stands_for"
+
+Dealer = Callable[[Document], int]
+"""Gives a document its fold."""
 
 
 class Fold:
@@ -45,7 +48,9 @@ def fold_of(document: Document) -> int:
     return code("".join(document.text[:400].split())[:100]) % FOLDS
 
 
-def fold_batches(documents: Sequence[Document], *, bounded: bool = True) -> Iterator[tuple[int, list[int]]]:
+def fold_batches(
+    documents: Sequence[Document], *, bounded: bool = True, fold_of: Dealer = fold_of
+) -> Iterator[tuple[int, list[int]]]:
     """Yield folds with the places of their documents. Those with tokens of their own come apart."""
     batches: dict[tuple[int, bool, int], list[int]] = {}
     sizes = [0] * FOLDS
@@ -57,11 +62,15 @@ def fold_batches(documents: Sequence[Document], *, bounded: bool = True) -> Iter
 
 
 def with_predicted_syntax(
-    documents: Sequence[Document], twins: Sequence[Model], *, own_trees: bool = False
+    documents: Sequence[Document],
+    twins: Sequence[Model],
+    *,
+    own_trees: bool = False,
+    fold_of: Dealer = fold_of,
 ) -> list[Document]:
     """Return the documents with the tags, trees and named entities that their folds' models give them."""
     result = list(documents)
-    for fold, places in fold_batches(documents):
+    for fold, places in fold_batches(documents, fold_of=fold_of):
         part, model = [documents[at] for at in places], twins[fold]
         table = given_syntax(part, model) if own_trees else parse(segment(part, model), model)
         for at, parsed in zip(places, annotate(part, table), strict=True):

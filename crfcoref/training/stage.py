@@ -17,7 +17,8 @@ from crfcoref.document import Document
 from crfcoref.errors import NoExamplesError, TrainingError
 from crfcoref.model import Model
 from crfcoref.stages import Stage
-from crfcoref.training.folds import Fold, fold_batches
+from crfcoref.training.adaptation import adapted, has_other_labels, is_redesign
+from crfcoref.training.folds import Dealer, Fold, fold_batches, fold_of
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +52,9 @@ class Run:
     """For each fold, a model that has not seen its documents. With none, the corpus is not cut."""
     sources: dict[str, list[Document]] = field(default_factory=dict)
     """What each stage has learned from."""
+    adapts: bool = False
+    """Whether a stage starts from the base's, and not from nothing."""
+    fold_of: Dealer = fold_of
 
     @property
     def models(self) -> list[Model]:
@@ -80,7 +84,7 @@ def _folds(
     run: Run, group: Group, documents: Sequence[Document], *, in_batches: bool = False
 ) -> Iterator[tuple[int, Fold]]:
     if run.twins:
-        for at, places in fold_batches(documents, bounded=in_batches):
+        for at, places in fold_batches(documents, bounded=in_batches, fold_of=run.fold_of):
             yield at, group.fold([documents[place] for place in places], run.twins[at], run.templates)
     elif documents:
         yield 0, group.fold(documents, run.model, run.templates)
@@ -92,9 +96,16 @@ def _train(
     """Put a stage into the run's model, and into each fold's one that has learned from the other folds."""
     name, start, templates = stage.name, time.monotonic(), run.templates[stage.name]
     log.info("%s: training, %d of %d", name, list(run.templates).index(name) + 1, len(run.templates))
+    base = run.model.stages.get(name) if run.adapts else None
     try:
         examples = [(at, stage.examples(fold)) for at, fold in folds]
         every = chain((part for _, part in examples), map(stage.examples, taught))
+        if base and is_redesign(base, templates, stage):
+            log.warning("%s: its templates drop most of the base's, so it starts from nothing", name)
+        elif base and has_other_labels(base, [part for _, part in examples]):
+            log.warning("%s: most of its labels are new to the base, so it starts from nothing", name)
+        elif base:
+            return adapted(stage, templates, run.model, run.twins, examples, every)
         run.model.stages[name] = crf = stage.trainer(templates, every).trimmed()
     except TrainingError as error:
         if not (isinstance(error, NoExamplesError) and _do_without(run, stage)):
@@ -102,7 +113,7 @@ def _train(
         return False
     for held_out, twin in enumerate(run.twins):
         twin.stages[name], others = crf, [part for at, part in examples if at != held_out]
-        if cross_validated and 0 < len(others) < len(examples):
+        if (cross_validated or base) and 0 < len(others) < len(examples):
             try:
                 twin.stages[name] = (stage.twin_trainer or stage.trainer)(templates, others)
             except NoExamplesError:

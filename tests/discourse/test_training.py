@@ -77,7 +77,7 @@ def test_a_key_with_dependency_trees_is_scored_in_three_settings(run, tagger, tm
 @pytest.mark.parametrize("templates", [None, PUBLISHED])
 def test_a_new_connective_is_learned_without_a_list_even_over_two_sentences(tagger, marked, templates):
     *corpus, key = (marked(f"<Zip>, {{{a} {did}}}. <Zap>, [{b} {does}].") for (a, did), (b, does) in PAIRS)
-    model = train("discourse", corpus, tagger.model, templates=templates)
+    model = train("discourse", corpus, tagger.model, templates=templates, from_scratch=True)
     assert Tagger(model)(key.text).relations == key.relations
 
 

@@ -31,7 +31,10 @@ def test_every_encoder_template_belongs_to_a_stage_and_fits_it():
 
 
 def test_users_train_with_an_encoder_of_their_own(run, tiny, cache):
-    assert run("train", "candidates", "@sample-train", "--encoder", tiny, "-o", "mine").status == 0
+    assert (
+        run("train", "candidates", "@sample-train", "--encoder", tiny, "--from-scratch", "-o", "mine").status
+        == 0
+    )
     assert list(cache.glob("encodings*/*/*"))
     tagger = Tagger.load("mine")
     assert isinstance(tagger.model["candidates"], ProjectedCrf)
@@ -40,10 +43,20 @@ def test_users_train_with_an_encoder_of_their_own(run, tiny, cache):
     assert not tagger("").chains
 
 
+def test_an_adapted_stage_gains_a_projection_and_then_keeps_it(model):
+    corpus = read_files(corpus_files(["@sample-train"]))
+    first = train("candidates", corpus[:9] * 3, model)
+    second = train("candidates", corpus[9:], first)
+    assert isinstance(second["candidates"], ProjectedCrf) and second["candidates"] is not first["candidates"]
+    assert (second["candidates"].projection.inward == first["candidates"].projection.inward).all()
+
+
 def test_no_more_of_the_encoder_runs_than_the_chosen_stages_read(model, monkeypatch):
     from crfcoref.encoder.runner import Runner
 
-    trained = train("connective,candidates", read_files(corpus_files(["@sample-train"])), model)
+    trained = train(
+        "connective,candidates", read_files(corpus_files(["@sample-train"])), model, from_scratch=True
+    )
     asked, encode = [], Runner.encode
     monkeypatch.setattr(
         Runner,
@@ -61,7 +74,7 @@ def test_no_more_of_the_encoder_runs_than_the_chosen_stages_read(model, monkeypa
 def test_the_front_end_learns_with_an_encoder(tagger, model):
     texts = [Document(document.text) for document in read_files(corpus_files(["@sample-train"]))]
     treebank = [replace(document, chains=[], relations=[]) for document in tagger.pipe(texts)]
-    trained = train("parser", treebank * 3, model)
+    trained = train("parser", treebank * 3, model, from_scratch=True)
     assert isinstance(trained["parser"], ProjectedCrf)
     assert percentages(evaluate(trained, treebank, ["syntax"])["syntax"])["uas"] > 80
 

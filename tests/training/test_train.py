@@ -32,9 +32,9 @@ def labelled(text, *chains):
 
 def test_text_and_chains_alone_train_a_model_that_tag_can_use(run):
     result = run("train", "all", "@sample-train", "--dev", "@sample-test", "-o", "model")
-    assert result.status == 0 and "tournament: training" in result.err and "antecedent" in result.out
+    assert result.status == 0 and "mentions: training" in result.err and "antecedent" in result.out
     card = json.loads(Path("model/card.json").read_text())
-    (source,) = (entry for entry in card["sources"] if "tournament" in entry["stages"])
+    *_, source = (entry for entry in card["sources"] if "mentions" in entry["stages"])
     assert (source["name"], source["licence"], source["documents"]) == ("sample", "MIT", 18)
     assert card["scores"]["coref"]["figures"]["antecedent"] > 60
     assert Tagger.load("model")("Mara sold her bike.").pronouns[0].antecedent.text == "Mara"
@@ -42,7 +42,7 @@ def test_text_and_chains_alone_train_a_model_that_tag_can_use(run):
 
 def test_one_stage_is_retrained_and_the_others_come_from_the_base(tagger):
     base = tagger.model
-    model = train("tournament", SAMPLE, base)
+    model = train("tournament", SAMPLE, base, from_scratch=True)
     assert [stage for stage in base.stages if model[stage] is not base[stage]] == ["tournament"]
 
 
@@ -127,7 +127,7 @@ def test_mentions_that_cannot_be_learned_are_counted_and_shown(tagger):
 
 
 def test_folds_keep_held_out_stages_for_their_own_model_alone(tagger, tmp_path, caplog):
-    model = train("candidates", SAMPLE, tagger.model, folds=tmp_path)
+    model = train("candidates", SAMPLE, tagger.model, folds=tmp_path, from_scratch=True)
     kept = {fingerprint(fold["candidates"]) for fold in load_folds(model, tmp_path)}
     assert len(kept - {fingerprint(model["candidates"])}) == FOLDS
     assert load_folds(tagger.model, tmp_path)[0]["candidates"] is tagger.model["candidates"]
@@ -138,7 +138,7 @@ def test_a_teacher_s_labels_are_learned_from_and_credited(run):
     Path("texts").mkdir()
     Path("texts/story.txt").write_text((bundled("corpora/sample") / "story.txt").read_text())
     Path("texts/.source.json").write_text('{"name": "stories", "licence": "CC0"}')
-    command = ("train", "candidates", "@sample-test", "-qo")
+    command = ("train", "candidates", "@sample-test", "--from-scratch", "-qo")
     run(*command, "plain")
     assert run(*command, "taught", "--unlabelled", "texts", "--teacher", "en").status == 0
     plain, taught = Model.load("plain"), Model.load("taught")

@@ -27,10 +27,11 @@ def train_tree(examples: Examples, documents: Ints, anaphors: Ints, right: Bools
     random = np.random.default_rng(0)
     order = np.concatenate([random.permutation(len(parts)) for _ in range(epochs)])
     weights, average = np.zeros((2, len(examples.keys) + 1), np.float32)
+    offsets = examples.offsets(["score"])[:, 0]
     for done, at in enumerate(order.tolist()):
         part = parts[at]
         features = examples.numbers[part]
-        wanted, taken = differences(weights[features].sum(1), anaphors[part], right[part])
+        wanted, taken = differences(weights[features].sum(1) + offsets[part], anaphors[part], right[part])
         for rows, step in ((wanted, _STEP), (taken, -_STEP)):
             changed = features[rows].ravel()
             np.add.at(weights, changed, np.float32(step))

@@ -26,4 +26,4 @@ def linker_model(documents: Sequence[Document], samples: Sequence[Sequence[Docum
     start = Model(
         language_of("mul", {}), compile_lexicon(lists, texts), about={"sources": _LEXICONS + counted}
     )
-    return train("crossdoc", documents, start)
+    return train("crossdoc", documents, start, from_scratch=True)

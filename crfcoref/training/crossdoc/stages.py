@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from random import Random
 
@@ -104,7 +104,7 @@ def _train(l2: float, templates: Templates, folds: Iterable[Iterable[_Corpus]]) 
         seen = [item for corpus in corpora for item in _passes(corpus, judge_of(crf) if crf else None)]
         examples = Examples.of(templates, [pairs for pairs, _, _ in seen], min_count=3)
         right, told = (np.concatenate([item[at] for item in seen]) for at in (1, 2))
-        examples = replace(examples, numbers=examples.numbers[told], reals=examples.reals[told])
+        examples = examples.only(told)
         crf = train_ranker(examples, np.arange(len(examples)), right[told], l2=l2, iterations=80)
     assert crf
     return crf

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from crfcoref.arrays import Bools, changes, logit, rolled
+from crfcoref.arrays import Floats, logit, rolled
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.crfsuite import Regime, train_crf
-from crfcoref.crf.examples import Examples
 from crfcoref.crf.labels import Labels
+from crfcoref.crf.prior import current_base
 from crfcoref.crf.templates import Templates
 from crfcoref.crf.tuning import threshold_of
 from crfcoref.discourse.tokens import Clausal
@@ -54,25 +54,16 @@ class SparseLabeller:
         doubtful = inside | (shares > np.where(read := np.concatenate(whole), 0, _LEAST_SHARE))
         useful[examples.numbers[doubtful]] = True
         kept = read | doubtful | rolled(doubtful, 1) | rolled(doubtful, -1)
-        examples = _stretches(examples, kept)
+        examples = examples.only(kept)
         examples.numbers[~useful[examples.numbers]] = 0
+        if examples.prior and (base := current_base()):
+            examples.prior.transitions -= _opening_bonus(base)
         crf = train_crf(examples, labels[kept].tolist(), self.regime)
-        if threshold := threshold_of(templates.text, 0):
-            # Opening a span gains what lets one of that probability win.
-            outside = np.array(crf.labels) == "O"
-            crf.transitions[np.ix_(outside, ~outside)] -= logit(np.array(threshold))
+        crf.transitions += _opening_bonus(crf)
         return crf
 
 
-def _stretches(examples: Examples, kept: Bools) -> Examples:
-    """Keep some rows. Each unbroken run of them within a sequence becomes a sequence."""
-    rows = kept.nonzero()[0]
-    sequence = np.arange(len(examples.lengths)).repeat(examples.lengths)[rows]
-    firsts = (changes(sequence) | changes(rows - np.arange(len(rows)))).nonzero()[0]
-    return replace(
-        examples,
-        numbers=examples.numbers[rows],
-        reals=examples.reals[rows],
-        lengths=np.diff(firsts, append=len(rows)),
-        inputs=tuple(replace(part, places=part.places[rows]) for part in examples.inputs),
-    )
+def _opening_bonus(crf: Crf) -> Floats:
+    """Return what opening a span gains, [from, to], so that one with the threshold's probability wins."""
+    threshold, outside = threshold_of(crf.templates.text, 0), np.array(crf.labels) == "O"
+    return np.outer(outside, ~outside) * (-logit(np.array(threshold)) if threshold else 0.0)

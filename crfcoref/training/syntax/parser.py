@@ -13,6 +13,7 @@ from crfcoref.crf.decoding import softmax
 from crfcoref.crf.examples import frequent_keys
 from crfcoref.crf.features import Features
 from crfcoref.crf.index import KeyIndex
+from crfcoref.crf.prior import corrected, prior_for
 from crfcoref.crf.templates import Templates
 from crfcoref.syntax.parser import LEFT, MOVES, RIGHT, SHIFT, Parser, States
 from crfcoref.syntax.trees import Attached
@@ -22,6 +23,7 @@ EPOCHS = 10
 MOST_KEYS = 500_000
 _SENTENCES_PER_BATCH = 512
 _RATE = 0.04
+_ADAPTING_EPOCHS, _ADAPTING_RESTRAINT = 3, 3.0
 _DROPOUT = 0.25
 
 
@@ -103,9 +105,9 @@ def _sentences(treebank: Attached, chosen: Ints) -> tuple[Tagged, Ints]:
 class _Learner:
     """Adagrad on the summed probability of the best moves."""
 
-    def __init__(self, crf: Crf) -> None:
+    def __init__(self, crf: Crf, restraint: float = 0.1) -> None:
         self.crf = crf
-        self.squares = np.full(len(crf.weights), 0.1, np.float32)
+        self.squares = np.full(len(crf.weights), restraint, np.float32)
         self.random = np.random.default_rng(0)
 
     def epoch(self, treebanks: Sequence[Attached]) -> None:
@@ -153,7 +155,13 @@ def train_parser(treebanks: Sequence[Attached], templates: Templates) -> Crf:
     """Learn with all features, keep the weightiest, and let those make up for the rest."""
     features, size = Features(templates, States), sum(treebank.size for treebank in treebanks)
     keys = frequent_keys((keys for treebank in treebanks for keys in _gold_keys(treebank, features)), 2)
-    learner = _Learner(Crf(templates, MOVES, KeyIndex(keys), np.zeros((len(keys), len(MOVES)))))
+    blank = Crf(templates, MOVES, KeyIndex(keys), None)
+    if prior := prior_for(templates, States):
+        learner = _Learner(corrected(prior, blank), _ADAPTING_RESTRAINT)
+        for _ in range(_ADAPTING_EPOCHS):
+            learner.epoch(treebanks)
+        return learner.crf
+    learner = _Learner(blank)
     for epoch in range(EPOCHS):
         if epoch == EPOCHS // 2:
             kept = learner.crf.pruned(min(MOST_KEYS, max(2 * size, 100_000)))
