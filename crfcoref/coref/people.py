@@ -94,15 +94,18 @@ def _identities(mentions: Mentions) -> tuple[dict[int, Identity], Ints, list[tup
     meaning: dict[int, Identity] = {}
     families = list(_families(mentions, person[firsts], uses))
     spellings = [name for family in families for name in family]
-    familiar = {(n.document, *n.words) for n in spellings if not n.title and n.uses >= _HABITUAL}
+    familiar = {(n.document, *n.words): n.mention for n in spellings if not n.title and n.uses >= _HABITUAL}
+    first_use = person[firsts][spelling]
+    talking = _talking(mentions, person, first_use) if familiar else set()
     for family in families:
         for name in family:
             peers = [other for other in family if other.uses * _STRAY >= name.uses]
             shared[name.mention] = _is_shared(name, peers)
-            meaning[name.mention] = _identity(name, peers, _has_junior(name, family, familiar), mentions)
+            meaning[name.mention] = _identity(
+                name, peers, _has_junior(name, family, familiar, talking), mentions
+            )
     links = list(_short_forms(spellings, meaning))
     shared[[short for short, _ in links]] = False
-    first_use = person[firsts][spelling]
     identities.update(zip(person.tolist(), map(meaning.__getitem__, first_use.tolist()), strict=True))
     keys = np.zeros(mentions.size, np.int64)
     keys[person] = names.whole[person] * ~shared[first_use]
@@ -164,12 +167,23 @@ def _is_shared(name: _Name, family: list[_Name]) -> bool:
     return len(titles) > 1 or len({other.words[0] for other in family if len(other.words) > 1}) > 1
 
 
-def _has_junior(name: _Name, family: list[_Name], familiar: set[tuple[int, ...]]) -> bool:
-    """Whether a text that has "Mr. Hale" also makes a habit of "Mr. John Hale" and of a `familiar` "John"."""
+def _talking(mentions: Mentions, rows: Ints, first_use: Ints) -> set[tuple[int, int]]:
+    """Return the pairs of names, by their first uses, that more than once speak in successive paragraphs."""
+    says, names = np.append(mentions.tokens.word_class.among("speech"), False), mentions.names
+    speaks = (says[names.start[rows] - 1] | says[names.end[rows] + 1]) & (mentions.quotation[rows] < 0)
+    speakers, follows = first_use[speaks], np.diff(mentions.paragraph[rows[speaks]]) == 1
+    pairs = list(zip(speakers[:-1][follows].tolist(), speakers[1:][follows].tolist(), strict=True))
+    return {pair for pair, count in Counter([*pairs, *(pair[::-1] for pair in pairs)]).items() if count > 1}
+
+
+def _has_junior(
+    name: _Name, family: list[_Name], familiar: dict[tuple[int, ...], int], talking: set[tuple[int, int]]
+) -> bool:
+    """Whether "Mr. Hale" is not the `familiar` "John" Hale: the two talk, or that one is "Mr. John Hale"."""
     return any(
-        other.title == name.title and other.uses >= _HABITUAL and (name.document, other.words[0]) in familiar
+        (other.title == name.title and other.uses >= _HABITUAL) or (name.mention, given) in talking
         for other in family
-        if len(other.words) > 1
+        if len(other.words) > 1 and (given := familiar.get((name.document, other.words[0]))) is not None
     )
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from crfcoref.arrays import (
@@ -54,7 +56,7 @@ def narrators_names(characters: Characters) -> tuple[Ints, Ints]:
     if not (characters.narrates.any() and (talk := Talk(characters)).calls.size):
         return of[:0], of[:0]
 
-    def tally(rows: Ints, weights: Bools | Floats) -> Floats:
+    def tally(rows: Ints, weights: Any) -> Floats:
         return sums_by(of[rows], weights, mentions.size)
 
     others = np.stack([talk.beside(-1), talk.beside(1), characters.of(tags.hearer)])[:, talk.called]

@@ -22,6 +22,9 @@ from crfcoref.coref.chains import Chains
 from crfcoref.coref.speech.tags import Tags
 from crfcoref.crf.table import lazy
 
+Claims = tuple[Ints, Ints, Floats]
+"""Places in some list, characters, and their weights there."""
+
 
 class Characters:
     """A character is a chain, known by one of its mentions."""
@@ -94,10 +97,8 @@ class Characters:
         counts, place = counts_before(marks[self.chains.members]), self.chains.place
         return counts[place(characters, stops)] - counts[place(characters, starts)]
 
-    def nearby(
-        self, weights: Floats, rows: Ints, texts: Ints, back: int, ahead: int
-    ) -> tuple[Ints, Ints, Floats]:
-        """Weigh the mentions around each row by nearness. Return places in `rows`, characters, weights."""
+    def nearby(self, weights: Floats, rows: Ints, texts: Ints, back: int, ahead: int) -> Claims:
+        """Weigh the mentions around each row by their nearness."""
         pool = weights.nonzero()[0]
         place, documents = pool.searchsorted(rows), self.mentions.document[pool]
         owner, at = ranges(
@@ -108,8 +109,8 @@ class Characters:
         distance = np.where(steps < 0, -steps, (steps + 1) * back / ahead)
         return owner, self.chains.of[pool[at]], weights[pool[at]] / (2 + distance)
 
-    def foremost(self, most: int, *claims: tuple[Ints, Ints, Floats]) -> tuple[Ints, Ints, Floats]:
-        """Sum claims such as `nearby` gives, and keep for each place the `most` heaviest characters."""
+    def foremost(self, most: int, *claims: Claims) -> Claims:
+        """Sum the claims, and keep for each place the `most` heaviest characters."""
         owner, character, weight = map(np.concatenate, zip(*claims, strict=True))
         real = character >= 0
         keys, group = np.unique((owner * self.mentions.size + character)[real], return_inverse=True)

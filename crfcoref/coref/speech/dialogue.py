@@ -95,8 +95,8 @@ class Dialogue:
     def corrections(self) -> tuple[Ints, Ints, Floats]:
         """Pronouns, the characters that they stand for, and the probability of each."""
         parts = self._tagging(), self._participating(), self._speaking_of()
-        pronouns, characters, probabilities = map(np.concatenate, zip(*parts, strict=True))
-        return pronouns, characters, probabilities
+        pronouns, characters, probabilities = zip(*parts, strict=True)
+        return np.concatenate(pronouns), np.concatenate(characters), np.concatenate(probabilities)
 
     @lazy
     def characters(self) -> Characters:
@@ -120,13 +120,13 @@ class Dialogue:
         return Speech(mention, self._mention_of(self.addressees), probability * (mention >= 0))
 
     def _mention_of(self, characters: Ints) -> Ints:
-        """Return a mention of each quotation's character: by choice, the last before it in the narration."""
+        """Return a mention of each quotation's character: by choice, the narration's last noun phrase."""
         before, mentions = self.turns.characters, self.mentions
         rows = mentions.heads.searchsorted(self.found.tags.starts)
         kept = np.ones(mentions.size, bool)
         pronouns, meant, _ = self.corrections
         kept[pronouns] = before.of(pronouns) == meant
-        told = kept & (mentions.quotation < 0)
+        told = (mentions.is_phrase | before.narrates) & (mentions.quotation < 0)
         known = np.maximum(characters, 0)
         options = (*before.around(told, known, rows), *before.around(kept, known, rows))
         return np.where(characters >= 0, np.select([option >= 0 for option in options], options, -1), -1)

@@ -186,7 +186,7 @@ class Speakers:
         count = len(mentions.voices.quotations)
         self.lead, named = np.arange(count), np.full(count, -1)
         """For each quotation, the one from which its speaker is known."""
-        self.options = named[:0], named[:0], np.zeros(0)
+        self.options: tuple[Ints, Ints, Floats] = named[:0], named[:0], np.zeros(0)
         """Quotations, mentions that may speak them (-1 for an earlier one's speaker), and probabilities."""
         self._confidence, self.tags = np.zeros(count), Tags(mentions)
         if count and (table := Attributions(mentions)).size:

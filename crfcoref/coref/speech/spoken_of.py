@@ -8,6 +8,7 @@ import numpy as np
 
 from crfcoref.arrays import Bools, Floats, Ints, bucket, pick, rank_in_run, sums_by
 from crfcoref.coref.mentions.table import Mentions
+from crfcoref.coref.speech.characters import Claims
 from crfcoref.coref.speech.turns import Turns
 from crfcoref.crf.table import Table, anchor, column, lazy
 
@@ -27,7 +28,7 @@ class SpokenOf(Table):
         gender = mentions.stated_gender * (mentions.is_third & ~mentions.number.among("plural"))
         pronouns = ((gender > 0) & (mentions.quotation >= 0) & ~mentions.form.among("reflexive")).nonzero()[0]
         places = np.arange(len(pronouns))
-        claims = [(places, characters.of(pronouns), np.full(len(pronouns), 100.0))]
+        claims: list[Claims] = [(places, characters.of(pronouns), np.full(len(pronouns), 100.0))]
         for own in (1, 2):
             fitting = (
                 characters.naming
@@ -36,10 +37,10 @@ class SpokenOf(Table):
             )
             chosen = places[gender[pronouns] == own]
             rows = pronouns[chosen]
-            owner, *claim = characters.nearby(
+            owner, character, weight = characters.nearby(
                 fitting * (1.0 + (mentions.quotation >= 0)), rows, mentions.document[rows], _BACK, _AHEAD
             )
-            claims.append((chosen[owner], *claim))
+            claims.append((chosen[owner], character, weight))
         place, self.character, _ = characters.foremost(_MOST, *claims)
         self._pronouns, self.quotation = pronouns[place], mentions.quotation[pronouns[place]]
         super().__init__(len(place))

@@ -12,6 +12,7 @@ from crfcoref.arrays import (
     Ints,
     bucket,
     changes,
+    distinct,
     pick,
     rank_in_run,
     rolled,
@@ -19,6 +20,7 @@ from crfcoref.arrays import (
 )
 from crfcoref.coref.mentions.table import Mentions
 from crfcoref.coref.speech.characters import Characters
+from crfcoref.coref.speech.diction import diction
 from crfcoref.coref.speech.lattice import MOVES, Lattice
 from crfcoref.coref.speech.speakers import Speakers
 from crfcoref.crf.labels import Labels
@@ -414,6 +416,23 @@ class Turns(Table):
         totals = np.bincount(self.mentions.document, credited)[self.mentions.document[self.character]]
         share = self.characters.chains.totals(credited)[self.character] / (totals + 5)
         return self._padded(bucket(share, 0.001, 0.01, 0.03, 0.1, 0.2))
+
+    @column
+    def wording(self) -> Ints:
+        """In a novel, how much the words are like those that tags give to the candidate, in steps."""
+        tags, characters = self.tags, self.characters
+        speakers = characters.of(np.where(pick(characters.naming, tags.speaker), tags.speaker, -1))
+        of_turn, ratios = np.full(self.count, -1), np.zeros(self.slots.shape)
+        of_turn[tags.turn[speakers >= 0]] = speakers[speakers >= 0]
+        speakers = of_turn[tags.turn]
+        for text in distinct(tags.document[self.genre >= 2]):
+            rows = tags.document == text
+            ratios[rows] = diction(
+                self.tokens, tags.starts[rows], tags.stops[rows], speakers[rows], self.slots[rows]
+            )
+        steps = bucket(ratios[self.quotation, self.slot], -6, -3, -1.5, -0.5, -1e-6, 1e-6, 0.5, 1.5, 3, 6)
+        # A tagged quotation's own words are among those counted.
+        return self._padded(np.where(speakers[self.quotation] < 0, steps, -2))
 
     @column
     def salience(self) -> Ints:
