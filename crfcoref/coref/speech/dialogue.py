@@ -86,7 +86,7 @@ class Dialogue:
         scores = np.where(talking, -np.inf, self.model["spoken_of"].scores(table)[:, 0])
         probabilities = choice_probabilities(scores, table.pronoun)
         best, held = best_in_groups(probabilities, table.pronoun), (table.held >= 0).nonzero()[0]
-        best = best[talking[held] | ((best != held) & (probabilities[best] > _PLAUSIBLE))]
+        best = best[talking[held] | (best != held)]
         # With nobody else to stand for, the pronoun is left without an antecedent.
         meant = np.where(talking[best], -1, table.character[best])
         return table.pronoun[best], meant, np.where(talking[best], _LIKELY, probabilities[best])

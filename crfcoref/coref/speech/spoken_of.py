@@ -12,7 +12,8 @@ from crfcoref.coref.speech.characters import Claims
 from crfcoref.coref.speech.turns import Turns
 from crfcoref.crf.table import Table, anchor, column, lazy
 
-_MOST, _BACK, _AHEAD = 6, 24, 6
+_MOST, _BACK, _AHEAD = 8, 50, 15
+_HELD = 100.0  # more than any other claim weighs
 _SCENE = 300  # mentions to either side
 
 
@@ -28,7 +29,7 @@ class SpokenOf(Table):
         gender = mentions.stated_gender * (mentions.is_third & ~mentions.number.among("plural"))
         pronouns = ((gender > 0) & (mentions.quotation >= 0) & ~mentions.form.among("reflexive")).nonzero()[0]
         places = np.arange(len(pronouns))
-        claims: list[Claims] = [(places, characters.of(pronouns), np.full(len(pronouns), 100.0))]
+        claims: list[Claims] = [(places, characters.of(pronouns), np.full(len(pronouns), _HELD))]
         for own in (1, 2):
             fitting = (
                 characters.naming
@@ -41,7 +42,7 @@ class SpokenOf(Table):
                 fitting * (1.0 + (mentions.quotation >= 0)), rows, mentions.document[rows], _BACK, _AHEAD
             )
             claims.append((chosen[owner], character, weight))
-        place, self.character, _ = characters.foremost(_MOST, *claims)
+        place, self.character, self._weight = characters.foremost(_MOST, *claims)
         self._pronouns, self.quotation = pronouns[place], mentions.quotation[pronouns[place]]
         super().__init__(len(place))
 
@@ -80,10 +81,10 @@ class SpokenOf(Table):
         ranks[order] = np.minimum(rank_in_run(self.pronoun[order]), 3)
         return np.where(rows >= 0, ranks, 4)
 
-    def _count(self, marks: Bools) -> Ints:
+    def _count(self, marks: Bools, reach: int = _SCENE) -> Ints:
         starts, stops = (
-            np.maximum(self.pronoun - _SCENE, 0),
-            np.minimum(self.pronoun + _SCENE, self.mentions.size),
+            np.maximum(self.pronoun - reach, 0),
+            np.minimum(self.pronoun + reach, self.mentions.size),
         )
         return bucket(self.characters.count(marks, self.character, starts, stops), 1, 2, 4, 8)
 
@@ -181,6 +182,21 @@ class SpokenOf(Table):
     def topicality(self) -> Ints:
         """How often it is spoken of around here, in steps."""
         return self._count(self._topics)
+
+    @column
+    def salience(self) -> Ints:
+        """How much it is named around the pronoun, in steps."""
+        return bucket(self._weight % _HELD, 0.03, 0.1, 0.2, 0.4, 0.7, 1.1, 1.6, 2.4)
+
+    @column
+    def pronouns_near(self) -> Ints:
+        """How many other pronouns of the speech close by are in its chain so far, in steps."""
+        return self._count(self.mentions.is_third & (self.mentions.quotation >= 0), _SCENE // 6)
+
+    @column
+    def speeches(self) -> Ints:
+        """How often the text names it as a speaker, in steps."""
+        return bucket(self.characters.chains.totals(self.characters.credited)[self.character], 1, 4, 15, 50)
 
     @column
     def presence(self) -> Ints:

@@ -136,7 +136,9 @@ class Roles:
         right = np.where(meant >= 0, entity == meant, (entity < 0) & (table.held >= 0))
         named = right & (self.characters.namings[table.character] > 0)
         right &= named | (np.bincount(table.pronoun, named) == 0)[table.pronoun]
-        stranger = (meant < 0) & (np.bincount(table.pronoun, right) > 0)[table.pronoun]
+        # "my uncle" without a label is more likely an omission than a stranger.
+        known = pick(self.mentions.definiteness.among("definite", "possessed"), table.last)
+        stranger = (meant < 0) & (np.bincount(table.pronoun, right & ~known) > 0)[table.pronoun]
         told = (meant >= 0) | (stranger & (self.gold.in_role("chain")[table.quotation] >= 0))
         return choices(table, told, right, table.pronoun)
 
