@@ -57,7 +57,7 @@ class Pipeline:
                 Annotation(work).add_to(results)
             else:
                 _add_bare_quotations(work.voices, results)
-        if self.discourse and parsed.size:
+        if (self.discourse or self.implicit) and parsed.size:
             trees = [document.tokens.trees if document.tokens else None for document in documents]
             found = find_relations(parsed, self.model, trees, implicit=self.implicit)
             for result, relations in zip(results, found, strict=True):
