@@ -52,7 +52,9 @@ def responses(options: argparse.Namespace, left_out: str | None) -> dict[str, Do
         if options.front_end:
             trees = [one for one in corpus("@gum-train", "@ewt") if genre(one) != left_out]
             model = train("tags,parser,deprels", trees, model)
-        texts = [Document(one.text, one.id) for one in corpus(*options.test) if left_out in (None, genre(one))]
+        texts = [
+            Document(one.text, one.id) for one in corpus(*options.test) if left_out in (None, genre(one))
+        ]
         return {one.id: relations_alone(one) for one in Tagger(model, stages=["implicit"]).pipe(texts)}
 
 
