@@ -1,4 +1,4 @@
-"""Measure what the standard scores leave out: confidence, rewriting, speakers, bias and a novel's people.
+"""Measure what the standard scores leave out: confidence, speakers, bias and a novel's people.
 
 python benchmarks/chains.py [confidence] [speakers] [bias] [--part test] [--novel FILE] [--model NAME]
 
@@ -43,35 +43,20 @@ def offsets(span: Span) -> tuple[int, int]:
 
 
 def confidence(tagger: Tagger, part: str) -> None:
-    links, rewrites, named = [], [], 0
+    links = []
     for key, found in tagged(tagger, f"@gum-{part}"):
         entities = KeyEntities(key)
         for pronoun in found.pronouns:
             entity = entities.of_span.get(offsets(pronoun))
-            named += entity in entities.named
             if pronoun.antecedent:
                 right = entity is not None and entities.meant_by(offsets(pronoun.antecedent)) == entity
                 links.append((pronoun.confidence, right))
-        for item in found.replacements:
-            mentions = found.chains[item.chain].mentions
-            phrases = [mention for mention in mentions if mention.kind not in ("pronoun", "event")]
-            referent = ([phrase for phrase in phrases if phrase.start < item.start] or phrases[:1])[-1]
-            pronoun = next(mention for mention in mentions if mention.start == item.start)
-            entity = entities.of_span.get(offsets(pronoun))
-            rewrites.append(
-                (item.confidence, entity is not None and entities.meant_by(offsets(referent)) == entity)
-            )
 
     given, right = np.array(links).T
     print("| confidence | links | mean confidence | right |\n|---|---:|---:|---:|")
     for low, high in pairwise((0, 0.3, 0.5, 0.7, 0.85, 0.95, 1)):
         band = (given > low) & (given <= high)
         print(f"| {low} to {high} | {band.sum()} | {given[band].mean():.0%} | {right[band].mean():.0%} |")
-    given, right = np.array(rewrites).T
-    print("\n| threshold | precision | coverage |\n|---|---:|---:|")
-    for threshold in (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9):
-        kept = given >= threshold
-        print(f"| {threshold} | {right[kept].mean():.0%} | {right[kept].sum() / named:.0%} |")
 
 
 def speakers(tagger: Tagger) -> None:

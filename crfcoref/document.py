@@ -8,7 +8,7 @@ from typing import Any, Literal
 from crfcoref.arrays import Ints
 
 REWRITE_THRESHOLD = 0.6
-"""The confidence below which a pronoun is left alone in rewritten text."""
+"""The confidence below which a pronoun is left alone, where no model has chosen its own."""
 
 
 @dataclass(slots=True)
@@ -140,6 +140,13 @@ class Replacement(Span):
     chain: int | None
     confidence: float
     """The probability that `replacement` names the right entity."""
+    sure: bool | None = field(default=None, compare=False)
+    """Whether that reaches the model's own threshold."""
+
+    def passes(self, threshold: float | None) -> bool:
+        if threshold is None and self.sure is not None:
+            return self.sure
+        return self.confidence >= (REWRITE_THRESHOLD if threshold is None else threshold)
 
 
 @dataclass(slots=True)
@@ -214,24 +221,23 @@ class Document:
         starts, ends = self.tokens.starts.tolist(), self.tokens.ends.tolist()
         return [self.span(starts[first], ends[stop - 1]) for first, stop in self.tokens.sentence_bounds()]
 
-    def edits(
-        self, start: int = 0, end: int | None = None, *, threshold: float = REWRITE_THRESHOLD
-    ) -> list[Edit]:
+    def edits(self, start: int = 0, end: int | None = None, *, threshold: float | None = None) -> list[Edit]:
         """Return the changes that `resolved` makes with the same arguments."""
         start, end, _ = slice(start, end).indices(len(self.text))
         edits, shift = [], -start
         for item in self.replacements:
-            if start <= item.start and item.end <= end and item.confidence >= threshold:
+            if start <= item.start and item.end <= end and item.passes(threshold):
                 at = item.start + shift
                 output = Span(at, at + len(item.replacement), item.replacement)
                 edits.append(Edit(self.span(item.start, item.end), output, item.chain, item.confidence))
                 shift = output.end - item.end
         return edits
 
-    def resolved(
-        self, start: int = 0, end: int | None = None, *, threshold: float = REWRITE_THRESHOLD
-    ) -> str:
-        """Return the text, or one passage of it, with pronouns replaced by their referents."""
+    def resolved(self, start: int = 0, end: int | None = None, *, threshold: float | None = None) -> str:
+        """Return the text, or one passage of it, with pronouns replaced by their referents.
+
+        By default, the threshold of confidence is the model's own.
+        """
         pieces = []
         for edit in self.edits(start, end, threshold=threshold):
             pieces += [self.text[start : edit.source.start], edit.output.text]

@@ -14,6 +14,8 @@ from typing import Any
 
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.store import damaged, load_crf, save_crf, stage_files
+from crfcoref.crf.tuning import threshold_of
+from crfcoref.document import REWRITE_THRESHOLD
 from crfcoref.encoder.encoder import Encoder
 from crfcoref.errors import InputError, ModelError
 from crfcoref.languages import language_of
@@ -114,6 +116,8 @@ class Model:
             **({"encoder": self.encoder.card()} if self.encoder else {}),
             **self.about,
         }
+        if "edits" in self.stages:  # for the card's reader: the stage's templates are what tagging asks
+            card["edit_threshold"] = threshold_of(self["edits"].templates.text, REWRITE_THRESHOLD)
         (folder / _CARD).write_text(json.dumps(card, indent=2, ensure_ascii=False) + "\n", "utf-8")
 
 

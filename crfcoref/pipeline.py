@@ -13,7 +13,7 @@ from crfcoref.crf.table import lazy
 from crfcoref.discourse.pipeline import STAGES as DISCOURSE_STAGES
 from crfcoref.discourse.pipeline import find_relations
 from crfcoref.document import Document, Quotation
-from crfcoref.errors import InputError
+from crfcoref.errors import InputError, ModelError
 from crfcoref.model import Model
 from crfcoref.stages import STAGES
 from crfcoref.syntax.encoded import for_stages
@@ -27,6 +27,10 @@ class Options:
     syntax: str = "predict"
     mentions: str = "predict"
     cast: Sequence[Character] = ()
+    rewrite_descriptions: bool = False
+    """Whether phrases such as "the company" get replacements too."""
+    rewrite_speakers: bool = False
+    """Whether "I" and "you" do."""
 
     def __post_init__(self) -> None:
         for name in ("syntax", "mentions"):
@@ -44,6 +48,10 @@ class Pipeline:
 
     def run(self, documents: Sequence[Document], options: Options) -> list[Document]:
         """Return new, annotated documents. Either all or none of `documents` have their own tokens."""
+        if options.rewrite_speakers and not self.model.language.rewrites_speakers:
+            raise ModelError(
+                f'"I" and "you" cannot be rewritten in "{self.model.language.code}": verbs would not agree.'
+            )
         parsed = self.parse(documents, options)
         results = list(annotate(documents, parsed))
         foreign = Foreign(parsed)
@@ -54,7 +62,9 @@ class Pipeline:
             if foreign.marks.any():
                 work.possible = work.possible.select((~foreign.marks[work.possible.heads]).nonzero()[0])
             if work.mentions.size:
-                Annotation(work).add_to(results)
+                Annotation(
+                    work, descriptions=options.rewrite_descriptions, speakers=options.rewrite_speakers
+                ).add_to(results)
             else:
                 _add_bare_quotations(work.voices, results)
         if (self.discourse or self.implicit) and parsed.size:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.tokens import Span as TokenSpan
 
-from crfcoref.document import REWRITE_THRESHOLD, Document, Span, Tokens
+from crfcoref.document import Document, Span, Tokens
 from crfcoref.tagger import Tagger
 
 Doc.set_extension("resolved_text", default=None, force=True)
@@ -18,34 +18,54 @@ Doc.set_extension("resolved_text", default=None, force=True)
 
 @Language.factory(
     "crfcoref",
-    default_config={"model": None, "linker": None, "prefix": "coref", "threshold": REWRITE_THRESHOLD},
+    default_config={
+        "model": None,
+        "linker": None,
+        "prefix": "coref",
+        "threshold": None,
+        "rewrite_descriptions": False,
+        "rewrite_speakers": False,
+    },
     assigns=["doc.spans", "doc._.resolved_text"],
 )
 def make_component(
-    nlp: Language, name: str, model: str | None, linker: str | None, prefix: str, threshold: float
+    nlp: Language,
+    name: str,
+    model: str | None,
+    linker: str | None,
+    prefix: str,
+    threshold: float | None,
+    rewrite_descriptions: bool,
+    rewrite_speakers: bool,
 ) -> Coreference:
     return Coreference(
-        Tagger.load(model or nlp.lang or "en", stages=["coref"], linker=linker), prefix, threshold
+        Tagger.load(model or nlp.lang or "en", stages=["coref"], linker=linker),
+        prefix,
+        threshold,
+        rewrite_descriptions=rewrite_descriptions,
+        rewrite_speakers=rewrite_speakers,
     )
 
 
 class Coreference:
     """Writes chain N to `doc.spans["coref_clusters_N"]` and its heads to "coref_head_clusters_N"."""
 
-    def __init__(self, tagger: Tagger, prefix: str, threshold: float) -> None:
-        self.tagger, self.prefix, self.threshold = tagger, prefix, threshold
+    def __init__(self, tagger: Tagger, prefix: str, threshold: float | None, **options: Any) -> None:
+        self.tagger, self.prefix, self.threshold, self.options = tagger, prefix, threshold, options
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotated(doc, self.analyse(doc))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 0) -> Iterator[Doc]:
         """The tagger sizes its own batches, by characters."""
-        for result, doc in self.tagger.pipe(((self._document(doc), doc) for doc in docs), as_tuples=True):
+        for result, doc in self.tagger.pipe(
+            ((self._document(doc), doc) for doc in docs), as_tuples=True, **self.options
+        ):
             yield self._annotated(doc, result)
 
     def analyse(self, doc: Doc) -> Document:
         """Return the whole analysis, with confidences and runners-up."""
-        return self.tagger(self._document(doc))
+        return self.tagger(self._document(doc), **self.options)
 
     def _document(self, doc: Doc) -> Document:
         """Take spaCy's sentences, if any, with their tokens, unless the model cuts words another way."""

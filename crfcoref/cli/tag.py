@@ -11,7 +11,7 @@ from typer import Exit, Option
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
 from crfcoref.cli.sequence import tag_columns
 from crfcoref.coref.cast import read_cast
-from crfcoref.document import REWRITE_THRESHOLD, Document
+from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats import FORMATS, Format, ReadOptions, format_of, text
 from crfcoref.formats.json import lines as jsonl
@@ -103,8 +103,15 @@ def resolve(
     from_: From = None,
     to: Annotated[str | None, Option("--to", metavar="FORMAT", help="text, jsonl, csv or parquet.")] = None,
     threshold: Annotated[
-        float, Option(min=0.0, max=1.0, help="Leave a pronoun alone below this confidence.")
-    ] = REWRITE_THRESHOLD,
+        float | None,
+        Option(
+            min=0.0, max=1.0, help="Leave a pronoun alone below this confidence. By default, the model's own."
+        ),
+    ] = None,
+    descriptions: Annotated[
+        bool, Option("--rewrite-descriptions", help='Also put names for phrases such as "the company".')
+    ] = False,
+    speakers: Annotated[bool, Option("--rewrite-speakers", help='Also put names for "I" and "you".')] = False,
     lang: Lang = "en",
     model: Model = None,
     linker: Linker = None,
@@ -131,6 +138,7 @@ def resolve(
             name = to or destination.format.name
             raise InputError(f"resolve writes text, jsonl, csv or parquet. For {name}, use crfcoref tag.")
         options = _options(files, syntax, mentions, cast)
+        options = replace(options, rewrite_descriptions=descriptions, rewrite_speakers=speakers)
         tagger = Tagger.load(model or lang, stages=["coref"], linker=linker)
         as_text = destination.format is FORMATS["text"]
         render = partial(_resolved_text if as_text else jsonl.render_resolved, threshold=threshold)
@@ -158,5 +166,5 @@ def _options(
     return Options(syntax.value, mentions.value, read_cast(cast) if cast else ())
 
 
-def _resolved_text(document: Document, number: int, *, threshold: float) -> str:
+def _resolved_text(document: Document, number: int, *, threshold: float | None) -> str:
     return text.render(replace(document, text=document.resolved(threshold=threshold)), number)

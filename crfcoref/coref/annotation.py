@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,24 +12,28 @@ from crfcoref.coref.cast import GENDERS
 from crfcoref.coref.linkers.default import Resolution
 from crfcoref.coref.mentions.descriptions import SCHEME, with_descriptions
 from crfcoref.coref.mentions.extents import Extents
+from crfcoref.coref.naming import chain_names
 from crfcoref.coref.pronouns.split import SPLIT_CONFIDENCE, split_antecedents
-from crfcoref.coref.rewriting.pronouns import rewrites
+from crfcoref.coref.rewriting.edits import Rewriting
+from crfcoref.coref.speech.affiliations import with_affiliations
 from crfcoref.document import Alternative, Chain, Document, Mention, Pronoun, Quotation, Replacement, Span
 
 _TYPES = {"group": "organization", "name": None, "-": None}
-_SLIP_RATE = 30
 
 
 class Annotation:
-    def __init__(self, work: Resolution) -> None:
+    def __init__(self, work: Resolution, *, descriptions: bool = False, speakers: bool = False) -> None:
+        """The options ask for those rewrites, beside the third-person pronouns'."""
+        self._asked = {"descriptions": descriptions, "speakers": speakers}
         outcome = work.outcome()
-        chains = with_descriptions(outcome.chains, work.model.about.get(SCHEME, ()))
+        chains = with_descriptions(with_affiliations(outcome.chains), work.model.about.get(SCHEME, ()))
         self.work, self.outcome, self.mentions = work, replace(outcome, chains=chains), work.mentions
         shown = (chains.sizes[chains.of] > 1) | work.singletons()
         if outcome.speech:  # whoever has a name and takes part in a conversation needs a chain to be known by
             talking = np.append(outcome.speech.speaker, outcome.speech.addressee)
             shown[talking[pick(self.mentions.names.present, talking)]] = True
         self.extents = extents = Extents(self.mentions, shown, work.model)
+        self.rewriting = Rewriting(work, self.outcome, extents)
         rows = shown.nonzero()[0]
         rows = rows[np.lexsort((-extents.last[rows], extents.first[rows]))]
         _, firsts, chain = np.unique(chains.of[rows], return_index=True, return_inverse=True)
@@ -49,7 +52,7 @@ class Annotation:
             self._add_chains(documents)
         if self.mentions.is_third.any():
             self._add_pronouns(documents)
-            self._add_replacements(documents)
+        self._add_replacements(documents)
         if len(self.work.voices.quotations):
             self._add_quotations(documents)
 
@@ -83,7 +86,7 @@ class Annotation:
             starts,
             [*starts[1:], len(rows)],
             mentions.document[rows[self.opens]].tolist(),
-            self._names(),
+            chain_names(self.rewriting.wording, rows, self.chain),
             natures,
             genders,
             strict=False,
@@ -92,33 +95,6 @@ class Annotation:
             chain = Chain(members[start:stop], names[0] if names else None, names[1:], _TYPES.get(sort, sort))
             chain.gender = GENDERS[gender_id] if gender_id else None
             documents[document].chains.append(chain)
-
-    def _names(self) -> list[list[str]]:
-        """Return each chain's names, the fullest first; without any, its first noun phrase."""
-        mentions, extents, rows = self.mentions, self.extents, self.members
-        found: list[list[str]] = [[] for _ in range(self.opens.sum())]
-        named = extents.named[rows].nonzero()[0]
-        first, last = (edge[rows[named]] for edge in extents.name)
-        order = np.lexsort((first - last, (mentions.names.first - mentions.names.last)[rows[named]]))
-        texts = extents.spans(first[order], last[order])[2]
-        uses = Counter(zip(self.chain[named[order]].tolist(), map(_one_line, texts), strict=True))
-        most = {chain: count for (chain, _), count in reversed(uses.most_common())}
-        for (chain, text), count in uses.items():
-            # Among hundreds of mentions, a spelling that comes once is likely to be a slip of the parser.
-            if count >= min(1 + most[chain] // _SLIP_RATE, 3):
-                found[chain].append(text)
-        phrases = mentions.is_phrase[rows].nonzero()[0]
-        phrases = phrases[changes(self.chain[phrases])]
-        edges = (edge[rows[phrases]].tolist() for edge in extents.short)
-        for chain, start, end in zip(self.chain[phrases].tolist(), *edges, strict=True):
-            found[chain] = found[chain] or [extents.surface.copy(start, end) or extents.text(start, end)]
-        if self.work.cast:
-            character = mentions.names.character[rows]
-            for chain, place in set(
-                zip(self.chain[character >= 0].tolist(), character[character >= 0].tolist(), strict=True)
-            ):
-                found[chain] = list(dict.fromkeys([self.work.cast[place].name, *found[chain]]))
-        return found
 
     def _add_pronouns(self, documents: Sequence[Document]) -> None:
         outcome, rows = self.outcome, self.mentions.is_third.nonzero()[0]
@@ -161,16 +137,12 @@ class Annotation:
             documents[document].quotations.append(quotation)
 
     def _add_replacements(self, documents: Sequence[Document]) -> None:
-        if found := list(rewrites(self.extents, self.outcome)):
-            pronouns, lasts, words, confidences, firsts = zip(*found, strict=True)
-            rows = np.array(pronouns)
-            places = self.extents.spans(np.array(firsts), np.array(lasts))
-            replacements = map(Replacement, *places, words, self._numbers(rows), confidences)
+        if found := self.rewriting.rewrites(**self._asked):
+            firsts, lasts, words, choices = zip(*found, strict=True)
+            mentions, _, confidences, sure = zip(*choices, strict=True)
+            rows, places = np.array(mentions), self.extents.spans(np.array(firsts), np.array(lasts))
+            replacements = map(Replacement, *places, words, self._numbers(rows), confidences, sure)
             for document, replacement in zip(
                 self.mentions.document[rows].tolist(), replacements, strict=True
             ):
                 documents[document].replacements.append(replacement)
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())

@@ -8,7 +8,6 @@ from typing import Any
 
 from langchain_core.documents import BaseDocumentTransformer, Document
 
-from crfcoref.document import REWRITE_THRESHOLD
 from crfcoref.integrations.passages import Rewritten
 from crfcoref.tagger import Tagger
 
@@ -23,7 +22,7 @@ class CorefTransformer(BaseDocumentTransformer):
         self,
         model: str | Path = "en",
         *,
-        threshold: float = REWRITE_THRESHOLD,
+        threshold: float | None = None,
         splitter: BaseDocumentTransformer | None = None,
     ) -> None:
         self.tagger, self.threshold, self.splitter = Tagger.load(model, stages=["coref"]), threshold, splitter

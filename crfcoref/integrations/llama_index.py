@@ -9,7 +9,6 @@ from typing import Any
 from llama_index.core.bridge.pydantic import PrivateAttr, SerializeAsAny
 from llama_index.core.schema import BaseNode, TransformComponent
 
-from crfcoref.document import REWRITE_THRESHOLD
 from crfcoref.integrations.passages import Rewritten
 from crfcoref.tagger import Tagger
 
@@ -22,7 +21,7 @@ class CorefTransformation(TransformComponent):
     """
 
     model: str | Path = "en"
-    threshold: float = REWRITE_THRESHOLD
+    threshold: float | None = None
     splitter: SerializeAsAny[TransformComponent] | None = None
     signature: int = 0
     """Changes with the model and the release, so that a pipeline's cache does not outlive either."""

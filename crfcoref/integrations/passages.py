@@ -13,7 +13,7 @@ Metadata = dict[str, str | int]
 
 
 class Rewritten:
-    def __init__(self, document: Document, threshold: float) -> None:
+    def __init__(self, document: Document, threshold: float | None) -> None:
         self.original = document.text
         self.text = document.resolved(threshold=threshold)
         self._edits = document.edits(threshold=threshold)

@@ -69,6 +69,17 @@ class Language:
     sender_headers: tuple[str, ...] = ("from",)
     headers: tuple[str, ...] = ("to", "cc", "bcc", "subject", "date", "sent", "reply-to")
     """The fields above an e-mail. Mail programs write these ones whatever the language."""
+    amounts: tuple[str, ...] = ()
+    """Words that tell how many or which of several, beside the indefinite ones. They are never copied."""
+    genitive_prepositions: tuple[str, ...] = ()
+    """Those whose phrase a noun may need, as "edge" needs "of the cliff"."""
+    marks_owner_at_end = False
+    counts_with_classifiers = False
+    affiliating: tuple[str, ...] = ()
+    here: tuple[str, ...] = ()
+    """These two are the words of "here at Acme"."""
+    rewrites_speakers = False
+    """Whether `in_third_person` knows its verbs."""
 
     def __init__(self, code: str, tables: Mapping[str, str]) -> None:
         self.code = code
@@ -133,19 +144,30 @@ class Language:
         if site.owns:
             words = self.possessive(phrase, site.plural)
         elif site.leans:
-            words = self.contracted(phrase, site.words[at + 1], site.tags[at + 2 : at + 4])
-        elif site.gap is None:
-            return Placed(at - 1, at, f"{site.words[at - 1]} {phrase}")
+            words = self.contracted(phrase, site)
         else:
-            words = phrase
+            return self.instead_of(phrase, site, at)
         return Placed(at, at + (site.leans and not site.owns), words) if words else None
+
+    def instead_of(self, phrase: str, site: Site, last: int) -> Placed:
+        """Put a phrase in the place of the tokens from the site's own up to `last`."""
+        at = site.pronoun
+        return (
+            Placed(at - 1, last, f"{site.words[at - 1]} {phrase}")
+            if site.gap is None
+            else Placed(at, last, phrase)
+        )
+
+    def in_third_person(self, site: Site, verbs: Sequence[int]) -> list[Placed] | None:
+        """Return how the verbs of an "I" or "you" change when it becomes a name; None if it must stay."""
+        return []
 
     def possessive(self, phrase: str, plural: bool) -> str | None:
         """Return what stands for a possessive pronoun that refers to `phrase`, if anything can."""
         return None
 
-    def contracted(self, phrase: str, clitic: str, tags: Sequence[str]) -> str | None:
-        """Return what stands for a pronoun and its clitic, if anything can. `tags` are the next words'."""
+    def contracted(self, phrase: str, site: Site) -> str | None:
+        """Return what stands for a pronoun and its clitic, if anything can."""
         return None
 
     def definite(self, phrase: str) -> str:

@@ -11,6 +11,7 @@ class Site(NamedTuple):
 
     words: Sequence[str]
     tags: Sequence[str]
+    relations: Sequence[str]
     text: Callable[[int, int], str]
     """Gives the text from one token to another, as it is written."""
     sentence: range

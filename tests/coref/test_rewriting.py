@@ -8,7 +8,7 @@ import pytest
         ("Rita smiled. Paul hugged her.", "Rita smiled. Paul hugged Rita."),
         ("The doctor arrived. Eva greeted him.", "The doctor arrived. Eva greeted the doctor."),
         ("A nurse came in. She smiled.", "A nurse came in. The nurse smiled."),
-        ("Milo stayed. He's happy.", "Milo stayed. Milo's happy."),
+        ("Milo stayed. He's happy.", "Milo stayed. Milo is happy."),
         ("Milo stayed. He’ll cook.", "Milo stayed. Milo will cook."),
         ("The students packed their bags.", "The students packed the students' bags."),
         ("Zoltan writes. His second novel flopped.", "Zoltan writes. Zoltan's second novel flopped."),

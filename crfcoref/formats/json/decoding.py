@@ -131,7 +131,13 @@ class Decoder:
 
     def _replacement(self, item: Record) -> Replacement:
         words = expect(item.get("replacement"), str)
-        return Replacement(*self._offsets(item), words, self._chain_number(item), _confidence(item))
+        return Replacement(
+            *self._offsets(item),
+            words,
+            self._chain_number(item),
+            _confidence(item),
+            optional(item.get("sure"), bool),
+        )
 
     def _tokens(self, item: Record) -> Tokens:
         words, text = list_of(item.get("words"), str), self._document.text

@@ -121,7 +121,8 @@ def _relation(relation: Relation) -> str:
 
 
 def _replacement(item: Replacement) -> str:
+    sure = "true" if item.passes(None) else "false"
     return (
         f'{{{_place(item)}, "replacement": {quote(item.replacement)}, '
-        f'"chain": {_number(item.chain)}, "confidence": {item.confidence:.4f}}}'
+        f'"chain": {_number(item.chain)}, "confidence": {item.confidence:.4f}, "sure": {sure}}}'
     )

@@ -112,7 +112,7 @@ def render(document: Document, number: int, *, with_tokens: bool = False) -> str
     return _line(document, members, ANNOTATIONS)
 
 
-def render_resolved(document: Document, number: int, *, threshold: float) -> str:
+def render_resolved(document: Document, number: int, *, threshold: float | None) -> str:
     """Return a line with the document's rewritten text and the edits that made it."""
     resolved = dumps(document.resolved(threshold=threshold))
     edits = encoding.edits(document.edits(threshold=threshold))

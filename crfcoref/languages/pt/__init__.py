@@ -28,6 +28,19 @@ class Portuguese(Language):
     pieces = re.compile(f"(?=\\S)(?!{_ENCLITICS})({_PLAIN}|{ADDRESS}|{_COMPOUND}|{OTHER})")
     sender_headers = (*Language.sender_headers, "de")
     headers = (*Language.headers, "para", "assunto", "data", "enviado")
+    amounts = (
+        "mais",
+        "menos",
+        "cerca",
+        "certos",
+        "certas",
+        "diversos",
+        "diversas",
+        "maioria",
+        "metade",
+        "parte",
+    )
+    genitive_prepositions = ("de", "de_")
 
     def plain(self, words: Iterable[str]) -> Iterable[str]:
         """Some corpora mark the halves of a word that they split: "de_ os", "disse -lhe"."""
@@ -54,7 +67,7 @@ class Portuguese(Language):
             return self._owner(phrase, site)
         if form == "object":
             return self._object(self._after("a", phrase) if "lhe" in site.word(at) else phrase, site)
-        return self._governed(phrase, at, site)
+        return self.instead_of(phrase, site, at)
 
     @cached_property
     def _fused(self) -> dict[tuple[str, ...], str]:
@@ -67,8 +80,8 @@ class Portuguese(Language):
         fused = self._fused.get((preposition, first))
         return fused + space + rest if fused and not optional else f"{preposition} {phrase}"
 
-    def _governed(self, phrase: str, last: int, site: Site) -> Placed:
-        """Put a phrase in the place of the pronoun and the tokens up to `last`, with any preposition."""
+    def instead_of(self, phrase: str, site: Site, last: int) -> Placed:
+        """A preposition before it fuses with the phrase's article."""
         at = site.pronoun
         before = site.word(at - 1).rstrip("_")
         if site.gap is None or (site.tag(at - 1) == "ADP" and before in ("a", "de", "em", "por")):
@@ -83,7 +96,7 @@ class Portuguese(Language):
         owned = f"{site.text(at + 1, site.owned_end)} {self._after('de', phrase)}"
         if self.category(site.tag(at - 1)) == "DET" and not site.word(at - 1).startswith(("tod", "amb")):
             return Placed(at, site.owned_end, owned)
-        return self._governed(f"{_article('a' in word, word[-1] == 's')} {owned}", site.owned_end, site)
+        return self.instead_of(f"{_article('a' in word, word[-1] == 's')} {owned}", site, site.owned_end)
 
     def _object(self, phrase: str, site: Site) -> Placed | None:
         """A noun follows its verb, on whichever side the clitic stood."""

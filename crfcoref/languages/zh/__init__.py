@@ -16,6 +16,8 @@ class Chinese(Language):
     pieces = re.compile(f"([{_HAN}]|{_ADDRESS}|{_FOREIGN}|{OTHER})")
     sender_headers = (*Language.sender_headers, "发件人")
     headers = (*Language.headers, "收件人", "抄送", "主题", "日期", "发送时间")
+    counts_with_classifiers = True
+    rewrites_speakers = True
 
     def placed(self, phrase: str, site: Site) -> Placed:
         """A pronoun may own without 的, as in 她母亲. A noun phrase needs it."""

@@ -16,12 +16,14 @@ from crfcoref.coref.pairs import Pairs
 from crfcoref.coref.pronouns.confidence import Referents, Results
 from crfcoref.coref.pronouns.contenders import Contenders, Pronouns
 from crfcoref.coref.pronouns.tournament import EARLIER, LATER, NEITHER, OUTCOMES, Entrants, Matches
+from crfcoref.coref.rewriting.confidence import Edits
 from crfcoref.coref.speech.participants import ParticipantPairs
 from crfcoref.coref.speech.speakers import Attributions
 from crfcoref.coref.speech.voices import Voices
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import lazy
 from crfcoref.stages import Stage, declare
+from crfcoref.training.coref import edits
 from crfcoref.training.coref.gold import Gold
 from crfcoref.training.coref.scheme import adopt_scheme
 from crfcoref.training.folds import Fold
@@ -162,4 +164,12 @@ declare(
         "referents", Referents, CorefFold.referents, classifier(2), feeds="next stages", has_threshold=True
     ),
     _stage("participants", ParticipantPairs, CorefFold.participants, Ranker(5), without_examples="blank"),
+    _stage(
+        "edits",
+        Edits,
+        lambda fold: edits.judged(fold.work, fold.gold),
+        edits.train,
+        without_examples="omit",
+        has_threshold=True,
+    ),
 )
