@@ -67,11 +67,7 @@ def measure(
         for item, right in judge(key, found, kind):
             edits.append((item, right))
             if show and item.passes(None) and not right:
-                print(
-                    repr(
-                        f"{key.text[: item.start][-120:]}[{item.text} > {item.replacement}]{key.text[item.end :][:30]}"
-                    )
-                )
+                print(repr(f"{key.text[: item.start][-120:]}[{item.text} > {item.replacement}]"))
     cells = []
     for threshold in THRESHOLDS:
         kept = [right for item, right in edits if item.passes(threshold)]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import pycld2
 
-from crfcoref.arrays import Bools, Ints, changes
+from crfcoref.arrays import Array, Bools, Ints, changes
 from crfcoref.crf.features import Features
 from crfcoref.crf.table import Table, column, lazy
 from crfcoref.crf.templates import Macro, Template, Templates
@@ -102,7 +102,7 @@ class Foreign:
         return self._counted & ~_known(self.tokens.vocabulary)[self.tokens.ids]
 
     @lazy
-    def _evidence(self) -> tuple[Bools, Bools, Ints]:
+    def _evidence(self) -> tuple[Array, ...]:
         """The unknown words, all words, and how much each word speaks for the model's language."""
         tokens, known = self.tokens, self._counted & ~self._unknown
         listed = ~tokens.word_class.among("-") & (tokens.characters > 2)

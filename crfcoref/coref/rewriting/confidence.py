@@ -228,7 +228,7 @@ class Edits(Table):
         """Whether the wording has the pronoun's gender: 2 surely, 1 likely, 0, or -1 for not."""
         gender, source = self.mentions.gender.ids, self.source
         known = (gender[self.pronoun] > 0) & (gender[source] > 0)
-        return known * np.where(
+        return known.astype(np.int64) * np.where(
             gender[self.pronoun] == gender[source], 1 + (self.mentions.stated_gender[source] > 0), -1
         )
 
@@ -249,7 +249,7 @@ class Edits(Table):
         """The chain's share of its text's pronouns of this family, in steps; -1 if those are under five."""
         mentions = self.mentions
         like = [
-            sum(mentions.occurrence(mentions.sort + scope))[self.pronoun] + 1
+            np.add(*mentions.occurrence(mentions.sort + scope))[self.pronoun] + 1
             for scope in (self._chains.of, 0)
         ]
         return np.where(like[1] < 5, -1, bucket(like[0] / like[1], 0.1, 0.3, 0.6, 0.9))

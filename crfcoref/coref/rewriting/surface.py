@@ -105,7 +105,7 @@ def _is_cased(character: str) -> bool:
 
 def _missing_marks(words: str) -> tuple[str, str] | None:
     """Return the brackets and quotation marks that a phrase lacks before it and after it."""
-    opening, waiting = "", []
+    opening, waiting = "", list[str]()
     for match in _PAIRED.finditer(words):
         mark = match[0]
         opens = mark in _OPENERS and (mark not in _CLOSERS or words[match.end() :][:1].isalnum())

@@ -44,7 +44,9 @@ class Wording:
             # A surname of one character does not stand alone.
             usable = (last > first) | (self.tokens.characters[first] > 1)
             order = np.lexsort((firsts, chain[firsts]))
-            best = firsts[order[best_in_groups((uses * usable[firsts])[order], chain[firsts[order]])]]
+            best = firsts[
+                order[best_in_groups((uses * usable[firsts]).astype(float)[order], chain[firsts[order]])]
+            ]
             usual[chain[best]] = rows[best]
         return usual
 
@@ -191,9 +193,7 @@ class Wording:
             end = last if whole or not self._language.marks_owner_at_end else self._head_end.item(row)
             if text := self.surface.copy(first, end):
                 text = text[0].lower() + text[1:] if self._recased[row] else text
-                if self._needs_article[row] or (
-                    end < last and self.mentions.definiteness[[row]].among("bare")[0]
-                ):
+                if self._needs_article[row] or (end < last and self.is_bare[row]):
                     text = self._language.definite(text)
             self._texts[row, owner] = text
         return self._texts[row, owner]

@@ -17,15 +17,16 @@ def with_affiliations(chains: Chains) -> Chains:
         return chains
     rows = rows[chains.totals(mentions.is_phrase)[chains.of[rows]] == 0]
     here = np.append(tokens.spelled(*language.here), False)
-    pause, links = tokens.spelled(","), {}
+    pause, links = tokens.spelled(","), dict[int, int]()
     named = mentions.kind.among("name") & ~mentions.nature.among("person", "time")
+    organisation = mentions.nature.among("group")
     firms = (named & pick(at, tokens.case[mentions.heads])).nonzero()[0]
     pronoun_at = dict(zip(mentions.heads[rows].tolist(), rows.tolist(), strict=True))
     for firm in firms.tolist():
         case, after = tokens.case[mentions.heads[firm]], mentions.last[firm] + 1
         start = case - here[case - 1]
         # "At Waterloo, we lost" tells where, unless the name is an organisation's.
-        opens = tokens.rows_before[start] == 0 and (start < case or mentions.nature[[firm]].among("group")[0])
+        opens = tokens.rows_before[start] == 0 and (start < case or organisation[firm])
         following = pronoun_at.get(after + pause[after % tokens.size]) if opens else None
         pronoun = pronoun_at.get(start - 1, following) if tokens.rows_before[start] else following
         if (
