@@ -15,8 +15,8 @@ from crfcoref.coref.rewriting.wording import Wording
 
 _SURE_DESCRIPTION, _SURE_PARTICIPANT = 0.6, 0.7
 _LONGEST_DESCRIPTION = 4
-_LABELLED, _CALLED, _ONLY_OTHER, _GUESSED = 0.99, 0.9, 0.75, 0.5
-"""The confidence in a turn's speaker; in an addressee who is named, the only other speaker, or neither."""
+_LABELLED, _CALLED, _ADDRESSED, _GUESSED = 0.99, 0.9, 0.78, 0.5
+"""The confidence in a turn's speaker; in an addressee who is named, or only inferred; and in a mere link."""
 
 
 def descriptions(wording: Wording, support: Support) -> Iterator[Rewrite]:
@@ -77,21 +77,19 @@ def _identities(
     work: Resolution, outcome: Outcome, wording: Wording, support: Support
 ) -> tuple[Ints, Floats]:
     """Return the mention with the name of whom each "I" or "you" stands for, and the confidence in it."""
-    mentions, chains, speakers = wording.mentions, wording.chains, work.speakers
-    first, speaker = mentions.person.among("1"), speakers.current
-    in_turn = (mentions.quotation < 0) & (speaker >= 0)
-    sureness = (
-        np.where(mentions.is_third, outcome.referent_confidence, 1) * support.of_phrases[chains.referents]
-    )
-    quoted = _ONLY_OTHER * pick(sureness, speaker)
-    called = _is_called(wording)
-    other = _only_other_speaker(wording, speakers.current)
-    alone = ~first & in_turn & (other >= 0) & ~called
-    person = np.where(first & (speaker >= 0), speaker, np.where(alone, other, mentions.rows))
+    mentions, chains, speech = wording.mentions, wording.chains, outcome.speech or work.speakers.speech
+    first, quotation = mentions.person.among("1"), mentions.quotation
+    quoted, called = quotation >= 0, _is_called(wording)
+    speaker = np.where(quoted, pick(speech.speaker, quotation, -1), work.speakers.current)
+    other = np.where(quoted, pick(speech.addressee, quotation, -1), _only_other_speaker(wording, speaker))
+    told = np.where(first, speaker, np.where(called | ((speaker < 0) & ~quoted), -1, other))
+    person = np.where(told >= 0, told, mentions.rows)
+    by_speaker = np.where(quoted, pick(speech.confidence, quotation), _LABELLED)
+    if outcome.speech is None:  # the first pass vouches for a mention, and not for its chain
+        sureness = np.where(mentions.is_third, outcome.referent_confidence, 1)
+        by_speaker *= pick(sureness * support.of_phrases[chains.referents], speaker)
     confidence = np.select(
-        [first & in_turn, first, called, alone],
-        [_LABELLED, np.where(speaker >= 0, quoted, _GUESSED), _CALLED, _ONLY_OTHER],
-        _GUESSED,
+        [told >= 0, called & ~first], [by_speaker * np.where(first, 1, _ADDRESSED), _CALLED], _GUESSED
     )
     own = ~first & (chains.of[person] == pick(chains.of, speaker, -1))
     return np.where(own, -1, wording.usual_name[chains.of[person]]), confidence
