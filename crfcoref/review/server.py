@@ -18,7 +18,7 @@ from crfcoref.review.journal import Journal
 
 _HOST = "127.0.0.1"
 _HOME = Path(__file__).parent
-_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript"}
 _LARGEST_REQUEST = 10_000_000
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -48,12 +48,7 @@ class ReviewServer(ThreadingHTTPServer):
         journal = self.api.journal
         self._inputs = [journal.corpus, *(path for path in inputs if path != journal.path)]
         self._stamps, self._reopenings = self._present_stamps(), 0
-        own = _HOME / journal.kind
-        self.files = {
-            f"/{file.name}": file
-            for file in (_HOME.parent / "view" / "marks.css", *_HOME.iterdir(), *own.iterdir())
-            if file.suffix in _MEDIA_TYPES
-        } | {"/": own / "page.html"}
+        self.files = _page_files(journal.kind)
         try:
             super().__init__((_HOST, port), _Handler)
         except OSError as error:
@@ -91,6 +86,17 @@ class ReviewServer(ThreadingHTTPServer):
             super().handle_error(request, client_address)
 
 
+def _page_files(kind: str) -> dict[str, tuple[bytes, str]]:
+    """Return the content and media type at each address."""
+    own = _HOME / kind
+    page = (_HOME / "head.html").read_bytes() + (own / "page.html").read_bytes()
+    return {"/": (page, "text/html")} | {
+        f"/{file.name}": (file.read_bytes(), _MEDIA_TYPES[file.suffix])
+        for file in (_HOME.parent / "view" / "marks.css", *_HOME.iterdir(), *own.iterdir())
+        if file.suffix in _MEDIA_TYPES
+    }
+
+
 class _Handler(BaseHTTPRequestHandler):
     server: ReviewServer
     timeout = 30
@@ -101,8 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif self.path not in self.server.files:
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such page.")
         else:
-            file = self.server.files[self.path]
-            self._send(HTTPStatus.OK, file.read_bytes(), _MEDIA_TYPES[file.suffix])
+            self._send(HTTPStatus.OK, *self.server.files[self.path])
 
     def do_POST(self) -> None:
         name, length = self.path.removeprefix("/api/"), self.headers.get("Content-Length", "")

@@ -11,6 +11,7 @@
   let held = null;
   let shown = null;
   let litChain = null;
+  let underPointer = null;
 
   const markAt = (node) => node.closest?.(`.crfcoref ${MARKS}`) ?? null;
   const isListed = (mark) => mark.tagName === "BUTTON";
@@ -154,6 +155,12 @@
     return own ? listEntry(own) : navOf(article).querySelector("[data-chain]");
   }
 
+  // "mouseover" would also come when text scrolls under a resting pointer, and take the card from a held mark.
+  function onMove({ target }) {
+    if (target !== underPointer) show(markAt(target));
+    underPointer = target;
+  }
+
   function onClick({ target, shiftKey }) {
     const [mark, step] = [markAt(target), target.closest?.(".crfcoref [data-step]")];
     if (step) stepInChain(chosenEntry(step.closest("article")), Number(step.dataset.step));
@@ -186,8 +193,8 @@
     task();
   }
 
-  for (const type of ["mouseover", "focusin"])
-    document.addEventListener(type, ({ target }) => show(markAt(target)));
+  document.addEventListener("mousemove", onMove);
+  document.addEventListener("focusin", ({ target }) => show(markAt(target)));
   document.addEventListener("click", onClick);
   document.addEventListener("keydown", onKey);
   document.addEventListener("scroll", placeCard, true);
