@@ -88,9 +88,9 @@ export function keyName({ key, shiftKey, ctrlKey, metaKey, altKey }) {
 export const remember = (place) => sessionStorage.setItem(location.hash, JSON.stringify(place));
 export const recall = () => JSON.parse(sessionStorage.getItem(location.hash)) ?? {};
 
-export function start(open, refresh) {
+export function start(open, refreshIfChanged) {
   addEventListener("hashchange", () => location.reload());
   // Another program may have added documents meanwhile.
-  addEventListener("focus", () => queue(refresh));
+  addEventListener("focus", () => queue(refreshIfChanged));
   queue(open);
 }

@@ -10,6 +10,7 @@ import {
   queue,
   recall,
   remember,
+  say,
   send,
   start,
 } from "./common.js";
@@ -25,8 +26,10 @@ const PROMPTS = {
 let view = null;
 // The change that waits for the user to pick a chain.
 let picking = null;
+// What the search box held when the last request for it was queued. The box itself may be further on.
+let query = "";
 
-const here = (place = view.place) => ({ ...place, query: $("search").value, picking: Boolean(picking) });
+const here = (place = view.place) => ({ ...place, query, picking: Boolean(picking) });
 
 function show(answer) {
   view = answer;
@@ -56,19 +59,23 @@ async function refresh(place = view.place) {
   show(await ask("view", here(isThere ? place : { document: first.id })));
 }
 
-function askForName() {
+// The focus moves at once and not in the queue, so that letters of a name are never taken for commands.
+function focusOn(node) {
   $("search").value = "";
-  $("search").focus();
+  node.focus();
 }
+
+const enterSearch = () => focusOn($("search"));
+const leaveSearch = () => focusOn(document.querySelector("article"));
 
 function stopPicking() {
   picking = null;
-  $("search").value = "";
-  document.querySelector("article").focus();
+  query = "";
 }
 
 async function startPicking(name) {
   picking = name;
+  query = "";
   await look("view");
 }
 
@@ -154,11 +161,8 @@ function onKey(event) {
   if (target === $("documents") || (key === "Enter" && target.tagName === "BUTTON")) return;
   const command = commands[key];
   if (command || key === "/") event.preventDefault();
-  // The letters that follow at once must reach the box, and not be taken for commands.
-  if (key === "/") $("search").select();
-  if (command?.picks) askForName();
-  if (command?.picks) queue(async () => (await run(command)) === false && stopPicking());
-  else if (command && !(event.repeat && command.decides)) queue(() => run(command));
+  if (key === "/" || command?.picks) enterSearch();
+  if (command && !(event.repeat && command.decides)) queue(() => run(command));
 }
 
 function onSearchKey(event, key) {
@@ -167,18 +171,22 @@ function onSearchKey(event, key) {
     propose(proposed()?.[sibling] ?? proposed() ?? $("chains").firstChild);
   const task = {
     Escape: cancel,
-    Enter: () => takeEntry(proposed() ?? (picking ? null : $("chains").firstChild)),
+    Enter: () => {
+      const entry = proposed() ?? (picking ? null : $("chains").firstChild);
+      query = "";
+      return takeEntry(entry);
+    },
     ArrowDown: proposeOther("nextSibling"),
     ArrowUp: proposeOther("previousSibling"),
   }[key];
   if (!task || event.isComposing) return;
   event.preventDefault();
-  if (key === "Enter" || key === "Escape") document.querySelector("article").focus();
+  if (key === "Enter" || key === "Escape") leaveSearch();
   queue(task);
 }
 
 function takeEntry(entry, by = 1) {
-  if (!entry) return $("search").focus();
+  if (!entry) return cancel().then(() => say("Nothing was found by those words.", true));
   return picking ? pick(targetOf(entry)) : look("step", { unit: "chain", by, target: targetOf(entry) });
 }
 
@@ -189,6 +197,7 @@ function onTextClick(event) {
     (!isDrag && event.target.closest("[data-span], [data-sign]")?.dataset) || {};
   const target = span ? spanOf(span) : dragged;
   if (!isDrag && isSecondClick(event)) return;
+  if (picking) leaveSearch();
   queue(() => {
     if (choice) return run(commands[choice]);
     if (quotation) return picking || look("view", { span: spanOf(quotation), quotation: true });
@@ -199,26 +208,34 @@ function onTextClick(event) {
 for (const button of document.querySelectorAll("[data-key]")) {
   const command = commands[button.dataset.key];
   onClick(button, () => run(command), { repeats: !command.decides && !command.picks });
-  if (command.picks) button.addEventListener("click", () => askForName());
+  if (command.picks) button.addEventListener("click", enterSearch);
 }
-onClick($("cancel"), cancel);
+onClick($("cancel"), cancel).addEventListener("click", leaveSearch);
 $("text").addEventListener("click", onTextClick);
 $("chains").addEventListener("mousedown", (event) => event.preventDefault());
 $("chains").addEventListener("click", (event) => {
   const entry = event.target.closest("button");
-  if (entry && !(picking && isSecondClick(event))) queue(() => takeEntry(entry, event.shiftKey ? -1 : 1));
+  if (!entry || (picking && isSecondClick(event))) return;
+  if (picking) leaveSearch();
+  queue(() => takeEntry(entry, event.shiftKey ? -1 : 1));
 });
-$("search").addEventListener("input", () => queue(() => look("view")));
-$("documents").addEventListener("change", ({ target: { selectedIndex } }) =>
-  queue(() => openDocument(selectedIndex)),
+$("search").addEventListener("input", ({ target: { value } }) =>
+  queue(() => {
+    query = value;
+    return look("view");
+  }),
 );
+$("documents").addEventListener("change", ({ target: { selectedIndex } }) => {
+  leaveSearch();
+  queue(() => openDocument(selectedIndex));
+});
 document.addEventListener("keydown", onKey);
 
 start(
   async () => {
     await refresh(recall());
     greet(view);
-    document.querySelector("article").focus();
+    leaveSearch();
   },
-  () => refresh(),
+  async () => (await ask("documents")).revision === view.revision || refresh(),
 );

@@ -193,4 +193,4 @@ $("document").addEventListener(
   ({ target }) => target.dataset.entity && queue(() => follow(target.dataset)),
 );
 document.addEventListener("keydown", onKey);
-start(open, refresh);
+start(open, async () => (await ask("status")).revision === status.revision || refresh());
