@@ -68,3 +68,27 @@ def test_implicit_relations_are_left_out(marked):
     key = marked(KEY)
     key.relations.append(replace(key.relations[0], connective=[key.span(0, 3)], type="AltLex"))
     assert headlines(key, marked(KEY))["connectives"] == 1
+
+
+@pytest.mark.parametrize(("third", "right"), [("Succession", 1), ("Precedence", 0)])
+def test_the_third_level_is_read_from_the_full_sense(marked, third, right):
+    response = marked(KEY, "Temporal.Asynchronous")
+    response.relations[0].full_sense = f"Temporal.Asynchronous.{third}"
+    found = headlines(marked(KEY, "Temporal.Asynchronous.Succession"), response)
+    assert (found["sense2"], found["sense3"]) == (1, right)
+
+
+@pytest.mark.parametrize(
+    ("markup", "sense", "right"),
+    [
+        ("The {old river fell by a metre}, after [rising all] week.", "Contingency.Cause", 1),
+        ("The old river fell {by a metre}, after [rising all week].", "Contingency.Cause", 0),
+        ("{The old river fell by a metre}, after [rising all week].", "Contingency.Purpose", 0),
+    ],
+)
+def test_an_implicit_relation_needs_its_sense_and_most_of_each_argument(marked, markup, sense, right):
+    key, response = marked(KEY), marked(markup, sense)
+    key.relations.append(replace(key.relations[0], connective=[], type="Implicit"))
+    assert "implicit" not in headlines(key, marked(KEY))
+    response.relations[0].type = "Implicit"
+    assert headlines(key, response)["implicit"] == right

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -32,15 +33,16 @@ class Marked(NamedTuple):
 @dataclass(frozen=True)
 class SparseLabeller:
     regime: Regime
-    whole_sentences: bool
-    """Whether it reads all that people labelled. Otherwise, and of a teacher's text, only doubtful places."""
+    most_whole: float = math.inf
+    """About how many tokens it reads in whole sentences. Of the rest, and of a teacher's text, it reads
+    only the doubtful places."""
 
     def __call__(self, templates: Templates, parts: Iterable[Marked]) -> Crf:
-        words, whole = [], []
+        words, by_people = [], []
 
         def labelled(part: Marked) -> Labelled:
             words.append(part.tokens.lower)
-            whole.append(np.full(part.tokens.size, self.whole_sentences and not part.by_model))
+            by_people.append(np.full(part.tokens.size, not part.by_model))
             return Labelled(part.tokens, part.labels.tolist())
 
         examples, labels, _, _ = Joined.of(templates, map(labelled, parts))
@@ -49,9 +51,11 @@ class SparseLabeller:
         _, word = np.unique(np.concatenate(words), return_inverse=True)
         opening = np.char.startswith(labels, "B") | (labels == "S")
         shares = (np.bincount(word, opening) / np.bincount(word))[word]
+        sequence, read = np.arange(len(examples.lengths)).repeat(examples.lengths), np.concatenate(by_people)
+        read &= sequence % (int(read.sum() / self.most_whole) + 1) == 0
         # Most features occur only on words that never open a span. They teach nothing, and slow training.
         useful = np.zeros(len(examples.keys) + 1, bool)
-        doubtful = inside | (shares > np.where(read := np.concatenate(whole), 0, _LEAST_SHARE))
+        doubtful = inside | (shares > np.where(read, 0, _LEAST_SHARE))
         useful[examples.numbers[doubtful]] = True
         kept = read | doubtful | rolled(doubtful, 1) | rolled(doubtful, -1)
         examples = examples.only(kept)

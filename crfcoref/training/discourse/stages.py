@@ -19,7 +19,7 @@ from crfcoref.discourse.arguments import Arg1, Arg2
 from crfcoref.discourse.connectives import Connectives
 from crfcoref.discourse.extents import Extents
 from crfcoref.discourse.findings import Findings
-from crfcoref.discourse.gold import signalled
+from crfcoref.discourse.gold import implicit, signalled
 from crfcoref.discourse.implicit import Sites
 from crfcoref.discourse.pipeline import CONSTITUENCY, trees_of
 from crfcoref.discourse.scope import Scope
@@ -35,9 +35,9 @@ from crfcoref.training.trainers import Joined, Labelled, Labeller, Ranker
 _TREE_COLUMNS = ("phrase", "production", "path")
 
 
-def _has_connectives(document: Document) -> bool:
-    """A document without any is far likelier to be unlabelled than to have none."""
-    return bool(signalled(document, ("Explicit", "AltLex")))
+def _is_labelled(document: Document) -> bool:
+    """A document without any relation is far likelier to be unlabelled than to have none."""
+    return bool(signalled(document, ("Explicit", "AltLex")) or implicit(document))
 
 
 def _choose_trees(run: Run) -> None:
@@ -49,7 +49,7 @@ def _choose_trees(run: Run) -> None:
         for template in templates.unigrams
         for macro in template.macros
     )
-    documents = list(filter(_has_connectives, (*run.documents, *run.extra)))
+    documents = list(filter(_is_labelled, (*run.documents, *run.extra)))
     used = all(trees_of(documents)) and any(macro.column in _TREE_COLUMNS for macro in macros)
     for model in run.models:
         model.about.pop(CONSTITUENCY, None)
@@ -78,7 +78,7 @@ class _Questioned:
         return crf.pruned(self.most_features)
 
 
-GROUP = Group(DiscourseFold, attrgetter("relations"), "discourse relations", learns_from=_has_connectives)
+GROUP = Group(DiscourseFold, attrgetter("relations"), "discourse relations", learns_from=_is_labelled)
 _stage = partial(Stage, group="discourse", feeds="next stages", learns_from_teacher=True)
 _optional = partial(_stage, without_examples="omit")
 _argument = Labeller(Regime(l1=0.1, l2=4.0, iterations=40, all_labels=True))
@@ -87,8 +87,8 @@ declare(
         "connective",
         Clausal,
         DiscourseFold.connective,
-        SparseLabeller(Regime(l1=0.1, l2=1.0, iterations=80), whole_sentences=True),
-        twin_trainer=SparseLabeller(Regime(l1=0.1, l2=1.0, iterations=50), whole_sentences=False),
+        SparseLabeller(Regime(l1=0.1, l2=1.0, iterations=80)),
+        twin_trainer=SparseLabeller(Regime(l1=0.1, l2=1.0, iterations=50), most_whole=25_000),
         prepare=_choose_trees,
         has_threshold=True,
     ),
@@ -101,7 +101,7 @@ declare(
         "altlex",
         Clausal,
         DiscourseFold.altlex,
-        SparseLabeller(Regime(l1=0.05, l2=0.3, iterations=50), whole_sentences=False),
+        SparseLabeller(Regime(l1=0.05, l2=0.3, iterations=50), most_whole=25_000),
         learns_from_teacher=False,
         has_threshold=True,
     ),
