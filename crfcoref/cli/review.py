@@ -6,7 +6,7 @@ import gc
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -15,6 +15,10 @@ from crfcoref.formats import ReadOptions
 from crfcoref.outputs.guard import Guard
 from crfcoref.view.tables import table
 from crfcoref.view.terminal import printable
+
+if TYPE_CHECKING:
+    from crfcoref.review.opening import Reviewed
+    from crfcoref.review.server import ReviewServer
 
 Texts = Annotated[Path | None, Option("--raw", metavar="DIR", help="The texts of a CDC XML file.")]
 
@@ -44,17 +48,27 @@ def review(
     from threading import Thread
 
     from crfcoref.review.opening import Reviewed
-    from crfcoref.review.server import ReviewServer
 
     reviewed = Reviewed(files, from_, ReadOptions(encoding, raw=raw), save, chains)
     path = reviewed.journal().path
-    with Guard(path, updates=True), ReviewServer(reviewed.open, files, port) as server:
-        gc.freeze()  # or a search of the whole corpus for cycles would delay a key now and then
+    with Guard(path, updates=True), _open_server(reviewed, port) as server:
         print(printable(f"Decisions are saved in {path}. Stop with Ctrl+C."), file=sys.stderr)
         print(server.url, flush=True)
         if browser:
             Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.serve_forever()
+
+
+def _open_server(reviewed: Reviewed, port: int) -> ReviewServer:
+    from crfcoref.review.server import ReviewServer
+
+    # The corpus stays for good. Searching it for cycles would slow the start, and a key now and then.
+    gc.disable()
+    try:
+        return ReviewServer(reviewed.open, reviewed.files, port)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def agree(

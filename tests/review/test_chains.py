@@ -91,6 +91,15 @@ def test_a_review_holds_when_its_texts_are_tagged_anew_but_not_when_they_change(
         list(read(review_of(tagged)))
 
 
+def test_two_mentions_at_one_place_both_outlast_a_correction(tagged, chains):
+    story, _ = read(tagged)
+    story.chains[1].mentions.insert(0, story.chains[0].mentions[1])
+    write([story], tagged)
+    edit = Editor(tagged)
+    edit("done")
+    assert chains(edit.result) == chains(story)
+
+
 def test_score_and_train_take_only_what_is_done(run, tagged):
     edit, review = Editor(tagged), review_of(tagged)
     edit("choose", "She", choice=1)

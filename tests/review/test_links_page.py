@@ -98,3 +98,21 @@ def test_a_third_reviewer_settles_by_taking_and_by_hand(page, press, launch, lin
     process.wait()
     press("u")
     assert "nothing more is saved" in page.inner_text("#message")
+
+
+def test_two_reviewers_keep_their_own_results_while_documents_are_added(
+    page, press, serve, run, linked, annotated
+):
+    ana, ben = serve(linked), serve(linked, save=linked.with_name("ben.review"))
+    for client, keys in ((ana, ["s"]), (ben, ["ArrowDown", " ", "ArrowDown", "m"])):
+        page.goto(client.url)
+        press()
+        press(*keys)
+    write(annotated("[Lisboa|place] honoured [Ann Lee|person].", first=4), "new.jsonl")
+    assert run("link", "new.jsonl", "--add-to", linked, "-o", linked, "--method", "exact").status == 0
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    press()
+    assert page.locator("#names .side > :last-child").all_inner_texts() == ["4", "3", "1"]
+    page.goto(ana.url)
+    press()
+    assert sorted(_listed(page)) == ["Ann Lee", "Ann Lee", "Lisboa", "Lisbon", "Riverside United"]

@@ -109,7 +109,7 @@ class _Correction:
         )
         if not origin or origin.name not in (name, None):
             return Chain(mentions, name)
-        texts = {mention.text for mention in mentions}
+        texts = {" ".join(mention.text.split()) for mention in mentions}
         aliases = [alias for alias in origin.aliases if any(alias in text for text in texts)]
         return replace(origin, mentions=mentions, aliases=aliases)
 
