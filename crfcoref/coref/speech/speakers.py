@@ -86,6 +86,14 @@ class Attributions(Table):
         """The quotation's last token."""
         return self.spans.stops[self.quotation] - 1
 
+    @anchor("tokens")
+    def first_word(self) -> Ints:
+        """The quotation's first "I" or "you", or else its first word."""
+        mentions = self.mentions
+        firsts, rows = self.spans.starts + 1, (mentions.is_participant & (mentions.quotation >= 0)).nonzero()[0][::-1]
+        firsts[mentions.quotation[rows]] = mentions.heads[rows]
+        return np.minimum(firsts, self.spans.stops - 1)[self.quotation]
+
     @column
     def source(self) -> Labels:
         """A mention before or after it, one "called" in the last quotation, or an earlier "quotation"."""
