@@ -89,7 +89,7 @@ def _outcome(attempt: Attempt) -> Document | InputError:
         return error
 
 
-_TABLES = ("chains", "mentions", "pronouns", "quotations", "relations")
+_TABLES = ("chains", "characters", "mentions", "pronouns", "quotations", "relations")
 FORMATS = {
     format.name: format
     for format in (
@@ -122,6 +122,7 @@ FORMATS = {
             Format(name, "formats.tables", (f".{name}.csv", f"{name}.csv"), "file", readable=False)
             for name in _TABLES
         ),
+        Format("network", "formats.network", (".graphml",), "file", readable=False),
         Format("entities", "crossdoc.formats.entities", ("entities.csv",), "corpus", readable=False),
         Format("csv", "formats.csv", (".csv",), "file", in_folders=False),
         Format("cdc", "crossdoc.formats.cdc", (".xml",), "corpus", in_folders=False),
@@ -146,6 +147,7 @@ ALIASES = {
     "pipe": "pdtb",
     "tok": "disrpt",
     "tsv": "csv",
+    "graphml": "network",
     "xml": "cdc",
     "ecb+": "ecb",
     "ecbplus": "ecb",

@@ -1,4 +1,4 @@
-"""Tables with a row for each chain, mention, pronoun, quotation or relation. `id` and `chain` join them."""
+"""Tables with a row for each chain, character, mention and so on. `id` and `chain` join them."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from crfcoref.document import Document, Span
 from crfcoref.errors import InputError, suggestion
 from crfcoref.formats.cells import as_row
+from crfcoref.formats.characters import ALIAS_SEPARATOR, Person, people_of
 
 Row = tuple[object, ...]
 
@@ -55,8 +56,13 @@ def _chain(document: Document, number: int | None) -> Row:
 
 def _chains(document: Document) -> Iterator[Row]:
     for number, chain in enumerate(document.chains):
-        facts = " | ".join(chain.aliases) or None, chain.type, chain.gender, chain.entity
+        facts = ALIAS_SEPARATOR.join(chain.aliases) or None, chain.type, chain.gender, chain.entity
         yield number, chain.name, *facts, len(chain.mentions), *_place(chain.mentions[0])
+
+
+def _characters(document: Document) -> Iterator[Row]:
+    for person in people_of(document):
+        yield person.chain, person.name, ALIAS_SEPARATOR.join(person.aliases) or None, *person[3:]
 
 
 def _mentions(document: Document) -> Iterator[Row]:
@@ -92,6 +98,7 @@ def _relations(document: Document) -> Iterator[Row]:
 _PLACE, _CHAIN = ("start", "end", "text"), ("chain", "name")
 TABLES = {
     "chains": Table((*_CHAIN, "aliases", "type", "gender", "entity", "mentions", *_names("first")), _chains),
+    "characters": Table(Person._fields, _characters),
     "mentions": Table((*_PLACE, "kind", "head", *_CHAIN), _mentions),
     "pronouns": Table((*_PLACE, "anaphoric", "confidence", *_names("antecedent"), *_CHAIN), _pronouns),
     "quotations": Table(

@@ -90,7 +90,10 @@ class Attributions(Table):
     def first_word(self) -> Ints:
         """The quotation's first "I" or "you", or else its first word."""
         mentions = self.mentions
-        firsts, rows = self.spans.starts + 1, (mentions.is_participant & (mentions.quotation >= 0)).nonzero()[0][::-1]
+        firsts, rows = (
+            self.spans.starts + 1,
+            (mentions.is_participant & (mentions.quotation >= 0)).nonzero()[0][::-1],
+        )
         firsts[mentions.quotation[rows]] = mentions.heads[rows]
         return np.minimum(firsts, self.spans.stops - 1)[self.quotation]
 
