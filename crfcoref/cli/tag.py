@@ -10,10 +10,10 @@ from typer import Exit, Option
 
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
 from crfcoref.cli.sequence import tag_columns
-from crfcoref.coref.cast import read_cast
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats import FORMATS, Format, ReadOptions, format_of, text
+from crfcoref.formats.cast import read_cast
 from crfcoref.formats.json import lines as jsonl
 from crfcoref.formats.source import Source
 from crfcoref.jobs.runs import run
@@ -41,7 +41,7 @@ Linker = Annotated[
         "antecedent-tree or tournament.",
     ),
 ]
-Cast = Annotated[Path | None, Option(metavar="FILE", help="Known characters: names, aliases and genders.")]
+Cast = Annotated[Path | None, Option(metavar="FILE", help="Known characters, as JSON or a characters table.")]
 Syntax = Annotated[Origin, Option(help="Predict tags and trees, or use those in the input.")]
 Mentions = Annotated[Origin, Option(help="Find the mentions, or link those in the input.")]
 Jobs = Annotated[

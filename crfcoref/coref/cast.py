@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from crfcoref.errors import InputError
 from crfcoref.syntax.vocabulary import normalised
@@ -46,18 +44,3 @@ def index_cast(cast: Sequence[Character]) -> dict[str, int]:
                 other = cast[index[name_key(name)]].name
                 raise InputError(f'"{name}" names both {other} and {character.name} in the cast.')
     return index
-
-
-def read_cast(path: str | Path) -> list[Character]:
-    """Read a JSON list of objects with "name", and optionally "aliases" and "gender"."""
-    try:
-        cast = [Character(**entry) for entry in json.loads(Path(path).read_bytes())]
-        index_cast(cast)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not JSON: {error.msg}.") from error
-    except (TypeError, UnicodeDecodeError) as error:
-        example = '[{"name": "Jane Eyre", "aliases": ["Jane"], "gender": "feminine"}]'
-        raise InputError(f"{path}: a cast is a UTF-8 list such as {example}.") from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    return cast

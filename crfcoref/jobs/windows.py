@@ -13,6 +13,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from crfcoref.arrays import Ints, counts_before
+from crfcoref.coref.cast import name_key
 from crfcoref.document import Chain, Document, Tokens
 from crfcoref.pipeline import Options, Pipeline
 from crfcoref.syntax.batch import Segments
@@ -174,9 +175,9 @@ def _renumber(document: Document, numbers: dict[int, int]) -> None:
 
 
 def _names(chain: Chain) -> list[str]:
-    """Return a named chain's fullest and commonest names."""
-    uses = Counter(" ".join(mention.text.split()) for mention in chain.mentions if mention.kind == "name")
-    return [chain.name, uses.most_common(1)[0][0]] if uses and chain.name else []
+    """Return the keys of a named chain's fullest and commonest names."""
+    uses = Counter(name_key(mention.text) for mention in chain.mentions if mention.kind == "name")
+    return [name_key(chain.name), uses.most_common(1)[0][0]] if uses and chain.name else []
 
 
 def _claim(unclaimed: dict[str, int], names: list[str]) -> int | None:

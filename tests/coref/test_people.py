@@ -1,8 +1,6 @@
 import pytest
 
 from crfcoref import Character
-from crfcoref.coref.cast import read_cast
-from crfcoref.errors import InputError
 
 
 def test_one_title_does_not_make_two_people_one(chains):
@@ -42,13 +40,6 @@ def test_a_cast_joins_aliases_and_sets_genders(chains):
 def test_an_alias_that_is_also_a_common_noun_is_a_name(chains):
     cast = [Character("Robin", ["Sparrow"])]
     assert chains("Robin came in. Sparrow smiled.", cast=cast) == [["Robin", "Sparrow"]]
-
-
-def test_a_cast_file_that_gives_one_name_to_two_people_is_refused(tmp_path):
-    path = tmp_path / "cast.json"
-    path.write_text('[{"name": "Ann"}, {"name": "Anne", "aliases": ["Ann"]}]')
-    with pytest.raises(InputError, match=r'cast\.json: "Ann" names both'):
-        read_cast(path)
 
 
 @pytest.mark.parametrize("letters", ["OBE", "FRSE", "KC MP"])

@@ -139,7 +139,26 @@ class Names:
     @lazy
     def _title_gender(self) -> Ints:
         classes = self.tokens.word_class
-        return pick(classes.among("male_title") + 2 * classes.among("female_title"), self.title)
+        gender = pick(classes.among("male_title") + 2 * classes.among("female_title"), self.title)
+        return gender * ~self._is_family
+
+    def _share(self, marks: Bools) -> Floats:
+        """Return the share of a much used name's uses that are marked; 0 for another name."""
+        groups = self._bare_groups
+        return (np.bincount(groups, marks) / np.bincount(groups))[groups] * self._is_common
+
+    @lazy
+    def _is_determined(self) -> Bools:
+        return self.phrases.determiner[self.heads] == self.start - 1
+
+    @lazy
+    def _is_family(self) -> Bools:
+        """Whether it is a much used name in the plural: "the Hales", "the Miss Hales"."""
+        if not self._is_common.any():
+            return self._is_common
+        tag = self.tokens.tag
+        plural = tag.renamed(map(self.tokens.language.number, tag.names)).among("plural")[self.last]
+        return self._share(plural & self._is_determined) > 0.25
 
     @lazy
     def stated_gender(self) -> Ints:
@@ -211,21 +230,15 @@ class Names:
 
     def _types_by_use(self, types: Labels) -> dict[str, Bools]:
         """Mark much used names as what they clearly are: one is "at" a house, and only people speak."""
-        tokens, groups = self.tokens, self._bare_groups
-
-        def share(marks: Bools) -> Floats:
-            return (np.bincount(groups, marks) / np.bincount(groups))[groups] * self._is_common
-
-        determined = self.phrases.determiner[self.heads] == self.start - 1
-        before = self.start - 1 - determined
+        tokens, share, before = self.tokens, self._share, self.start - 1 - self._is_determined
         # An organization says things too, but seldom after the verb.
         inverted = tokens.word_class.among("speech") & rolled(tokens.category.among("PUNCT"), 1)
         owns = rolled(tokens.word_class.among("genitive"), -1)[self.end]
         located = share(tokens.word_class.among("locative")[before] & ~owns)
-        plural = tokens.tag.renamed(map(tokens.language.number, tokens.tag.names)).among("plural")
+        inert = share(tokens.relation.among("nsubj")[self.heads]) < 0.1
         return {
-            "organization": types.among("person") & (share(plural[self.last] & determined) > 0.3),
-            "place": types.among("person", "-") & (located > 0.2),
+            "organization": types.among("person") & self._is_family,
+            "place": types.among("person", "-") & (located > np.where(inert, 0.1, 0.2)),
             "person": (share(inverted[before]) > 0.1) | ((self.shown_gender > 0) & (located < 0.1)),
         }
 

@@ -22,6 +22,8 @@ from crfcoref.coref.chains import Chains
 from crfcoref.coref.speech.tags import Tags
 from crfcoref.crf.table import lazy
 
+_STRAY = 10
+
 Claims = tuple[Ints, Ints, Floats]
 """Places in some list, characters, and their weights there."""
 
@@ -46,7 +48,11 @@ class Characters:
         """Mark the mentions that leave no doubt who is meant: someone's name, and the narrator's "I"."""
         mentions = self.mentions
         single = mentions.names.present & ~mentions.number.among("plural")
-        return (single & mentions.nature.among("person", "name", "animal")) | self.narrates
+        names, totals = single & mentions.nature.among("person", "name", "animal"), self.chains.totals
+        # A name that has strayed among scores of "the old lady" does not tell who she is.
+        return (
+            names & (totals(names) * _STRAY >= totals(mentions.is_phrase))[self.chains.of]
+        ) | self.narrates
 
     @lazy
     def namings(self) -> Ints:
