@@ -12,19 +12,19 @@ from crfcoref.crf.crf import Crf
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.prior import ITERATIONS, restraint, transitions_of
 
-_EASE, _LEAST_L2 = 0.6, 0.3
-"""The factor for a stage's own penalty, and a floor for the stages that lean on L1. Chosen on dev sets."""
+_EASE, _L1_WORTH = 0.6, 30
+"""How a stage's two penalties make a correction's one. Both were chosen on dev sets."""
 _LEAST_PULL = 0.05
 """A weight that the prior's errors pull at by less than this is left as it is."""
 _NEGLIGIBLE = 0.002
 
 
-def correct_labels(examples: Examples, labels: Sequence[str], l2: float, iterations: int) -> Crf:
+def correct_labels(examples: Examples, labels: Sequence[str], l1: float, l2: float, iterations: int) -> Crf:
     from scipy.optimize import minimize
     from scipy.sparse import csr_array, hstack
 
     assert examples.prior
-    l2 = max(_EASE * l2, _LEAST_L2) * restraint(len(labels))
+    l2 = max(_EASE * l2 + _L1_WORTH * l1, 1e-6) * restraint(len(labels))
     names = sorted({*examples.prior.labels, *labels})
     answers, rows = np.searchsorted(names, labels), np.arange(len(labels))
     numbers, chained = examples.numbers, examples.templates.transitions

@@ -36,7 +36,7 @@ def train_crf(examples: Examples, labels: list[str], regime: Regime) -> Crf:
     names = sorted(set(labels))
     regime = replace(regime, **before_fitting(examples, labels))
     if examples.prior:
-        return correct_labels(examples, labels, regime.l2, regime.iterations)
+        return correct_labels(examples, labels, regime.l1, regime.l2, regime.iterations)
     estimator = fit(examples, labels, regime)
     weights = np.zeros((examples.feature_count, len(names)), np.float32)
     transitions = np.zeros((len(names), len(names)), np.float32)

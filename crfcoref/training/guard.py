@@ -27,7 +27,7 @@ WATCHED = {
     "discourse": ("relation", "connectives"),
 }
 _SLACK = 0.5
-"""The points that a figure may lose, which is less than chance moves it."""
+"""The points that a figure other than the first may lose, which is less than chance moves it."""
 _THRESHOLDS = (0.35, 0.25)
 """A corpus unlike the base's leaves a stage less sure than usual, so only low ones are tried."""
 
@@ -124,7 +124,8 @@ class Guard:
         return {name: 100 * found[name][headline(name)] for name in WATCHED[layer] if name in found}
 
     def _shortfall(self, figures: Mapping[str, float]) -> float:
-        return sum(max(old - figures[name] - _SLACK, 0) for name, old in self._before.items())
+        losses = (old - figures[name] for name, old in self._before.items())
+        return sum(max(loss - _SLACK * bool(at), 0) for at, loss in enumerate(losses))
 
     def _worst_loss(self) -> str:
         before, after = self._before, self._after

@@ -34,6 +34,10 @@ class Usage(NamedTuple):
         return self.marked >= _FEWEST and 2 * self.marked > self.total
 
     @property
+    def are_often_marked(self) -> bool:
+        return self.marked >= _FEWEST and 7 * self.marked > self.total
+
+    @property
     def are_linked(self) -> bool:
         return self.are_marked and 10 * self.linked > 7 * self.total
 
@@ -42,15 +46,17 @@ def adopt_scheme(run: Run) -> None:
     """Set the models to treat descriptions and singletons as the parsed corpus mostly does."""
     documents, model = run.documents, run.model
     sizes = [len(chain.mentions) for document in documents for chain in document.chains]
-    model.about["singletons"] = 10 * sizes.count(1) > len(sizes)
     usages, language = dict(_usages(documents, model)), model.language
     for kind, usage in usages.items():
         log.info("of %d %s, the corpus marks %d and links %d", usage.total, kind, usage.marked, usage.linked)
     native = language.code in CODES and _TRAIT in shipped_language(language.code).traits
-    if (usages[APPOSITIONS].are_marked or native) != (_TRAIT in language.traits):
+    # A base that already tells mentions from other phrases can learn which of the appositions count.
+    marked = usages[APPOSITIONS].are_often_marked if run.adapts else usages[APPOSITIONS].are_marked
+    if (marked or native) != (_TRAIT in language.traits):
         traits = " ".join(sorted(language.traits ^ {_TRAIT}))
         language = language_of(language.code, language.tables | {_TABLE: f"{traits}\n"})
     for own in run.models:
+        own.about["singletons"] = 10 * sizes.count(1) > len(sizes)
         own.language, own.about[SCHEME] = language, [kind for kind in usages if usages[kind].are_linked]
 
 
