@@ -170,6 +170,10 @@ class Language:
         """Return what stands for a pronoun and its clitic, if anything can."""
         return None
 
+    def keeps_capital(self, word: str, readings: int) -> bool:
+        """Whether a word that is no name has a capital anywhere. `readings` are the lexicon's."""
+        return False
+
     def definite(self, phrase: str) -> str:
         """Return a phrase that has no article as it reads once its referent is known."""
         return phrase

@@ -129,3 +129,7 @@ def test_a_description_before_a_name_belongs_to_its_mention(zh, chains):
 def test_the_two_parts_of_a_listed_pair_are_one_connective(zh):
     (relation,) = zh("因为天气很冷，所以我们没有出门。").relations
     assert [span.text for span in relation.connective] == ["因为", "所以"]
+
+
+def test_a_subject_before_an_adverb_is_no_owner(zh):
+    assert "的最终" not in zh("张华来到北京。但他最终还是决定回家。").resolved(threshold=0)

@@ -110,3 +110,11 @@ def test_a_clitic_is_not_its_own_subject(pt):
 def test_a_very_long_word_is_one_token(pt):
     word = "pneumoultramicroscopicossilicovulcanoconiótico" * 3
     assert pt(f"{word}.").tokens.words[0].startswith(word)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A loja avisa: confirme seu endereço e guarde sua nota.", "Rita parecia feliz, e Paulo também o era."],
+)
+def test_your_and_the_neuter_are_left_alone(pt, text):
+    assert pt(text).resolved(threshold=0) == text

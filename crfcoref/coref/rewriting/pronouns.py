@@ -58,6 +58,7 @@ def replaceable(wording: Wording) -> Bools:
     # A noun cannot take the modifier of "them all" or "he who".
     modified = at(1, tokens.word_class.among("quantifier") & ~tokens.precedes_head) & ~mentions.is_subject
     modified |= at(1, tokens.word_class.among("relative")) & mentions.form.among("subject")
+    other_word |= (tokens.entity[heads] >= 0) & at(-1, tokens.entity >= 0)  # within a title
     return ~(mentions.form.among("reflexive") | question_tag | other_word | modified)
 
 
@@ -80,4 +81,6 @@ def _fit(wording: Wording, pronouns: Ints, sources: Ints) -> Bools:
         unmarked = (voice[pronouns] < 0) & (mentions.dialogue[pronouns] >= _TERSE_DIALOGUE)
         moved |= unmarked & (mentions.paragraph[pronouns] != mentions.paragraph[sources])
     inside = (wording.extents.first[sources] <= heads) & (heads <= last)
+    # In "the keys they stick", the phrase would stand twice.
+    inside |= mentions.is_subject[pronouns] & (heads - last == 1) & (tokens.rows_before[heads] > 0)
     return ~(disagrees | (speaks & moved) | inside)

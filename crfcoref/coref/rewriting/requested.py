@@ -13,7 +13,7 @@ from crfcoref.coref.rewriting.placing import Choice, Rewrite, cased_as, placed, 
 from crfcoref.coref.rewriting.pronouns import replaceable
 from crfcoref.coref.rewriting.wording import Wording
 
-_SURE_DESCRIPTION, _SURE_PARTICIPANT = 0.6, 0.7
+_SURE_DESCRIPTION, _SURE_PARTICIPANT = 0.4, 0.7
 _LONGEST_DESCRIPTION = 4
 _LABELLED, _CALLED, _ADDRESSED, _GUESSED = 0.99, 0.9, 0.78, 0.5
 """The confidence in a turn's speaker; in an addressee who is named, or only inferred; and in a mere link."""
@@ -25,8 +25,10 @@ def descriptions(wording: Wording, support: Support) -> Iterator[Rewrite]:
     name, first, last = wording.usual_name[wording.chains.of], mentions.determiner, mentions.heads
     plain = mentions.kind.among("nominal") & mentions.definiteness.among("definite", "demonstrative")
     plain &= ~extents.named & (first == extents.first) & (last - first < _LONGEST_DESCRIPTION)
-    # Whatever follows the head, but for "'s", says more than the name would.
-    plain &= (extents.last == last) | ((extents.last == last + 1) & tokens.spelled("'s")[extents.last])
+    # Whatever follows the head, but for a possessive ending, says more than the name would.
+    plain &= (extents.last == last) | (
+        (extents.last == last + 1) & tokens.word_class.among("genitive")[extents.last]
+    )
     plain &= (
         ~mentions.role.among("predicate", "root", "vocative", "compound") & ~mentions.phrases.is_apposed[last]
     )
@@ -39,8 +41,11 @@ def descriptions(wording: Wording, support: Support) -> Iterator[Rewrite]:
     for row, site, confidence in zip(
         rows.tolist(), sites(wording, rows, name[rows], first[rows]), confidences, strict=True
     ):
-        if phrase := wording.text(name.item(row)):
-            start, end, words = tokens.language.instead_of(phrase, site, last.item(row))
+        phrase, end = wording.text(name.item(row)), extents.last.item(row)
+        if phrase and end > last[row]:
+            phrase = tokens.language.possessive(phrase, site.plural)
+        if phrase:
+            start, end, words = tokens.language.instead_of(phrase, site, end)
             if wording.surface.is_whole(start, end):
                 choice = Choice(row, name.item(row), confidence, confidence >= _SURE_DESCRIPTION)
                 yield Rewrite(start, end, cased_as(words, site.words[start]), choice)

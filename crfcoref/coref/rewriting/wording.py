@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, best_in_groups, counts_before, last_marked, next_marked, pick, rolled
+from crfcoref.arrays import (
+    Bools,
+    Ints,
+    best_in_groups,
+    counts_before,
+    is_among,
+    last_marked,
+    next_marked,
+    pick,
+    rolled,
+)
 from crfcoref.coref.chains import Chains
 from crfcoref.coref.mentions.extents import Extents
 from crfcoref.coref.rewriting.surface import Surface
@@ -41,12 +51,8 @@ class Wording:
             first, last = (edge[rows] for edge in self.extents.name)
             sums, chain = counts_before(self.tokens.lower), self.chains.of[rows]
             _, firsts, uses = np.unique(sums[last + 1] - sums[first] + chain, True, False, True)
-            # A surname of one character does not stand alone.
-            usable = (last > first) | (self.tokens.characters[first] > 1)
             order = np.lexsort((firsts, chain[firsts]))
-            best = firsts[
-                order[best_in_groups((uses * usable[firsts]).astype(float)[order], chain[firsts[order]])]
-            ]
+            best = firsts[order[best_in_groups(uses.astype(float)[order], chain[firsts[order]])]]
             usual[chain[best]] = rows[best]
         return usual
 
@@ -82,6 +88,8 @@ class Wording:
             (nouns < name_start - 2) | (nouns > name_start) | glued[nouns - 1], name_start, nouns
         )
         start = np.where(many & ~mentions.coordinated, nouns, start)
+        # "The dog and a cat" would be lopsided.
+        start = np.where(mentions.coordinated & tokens.category[first].among("DET"), first, start)
         counted = counts_before(~tokens.category.among("ADV", "PUNCT", "INTJ"))
         return start, (many & ~mentions.coordinated) | (~kept & (counted[start] > counted[first]))
 
@@ -151,6 +159,8 @@ class Wording:
             clauses[last + 1] - clauses[first] <= (tokens.subject[mentions.heads] >= 0)
         )
         nominal = tokens.category[mentions.heads].among("NOUN", "PROPN") | mentions.coordinated | self.by_name
+        # A name of one character is more often a part that was cut off.
+        tidy &= ~self.by_name | (last > first) | (tokens.characters[first] > 1)
         return mentions.is_phrase & nominal & ~vague & tidy
 
     @lazy
@@ -177,13 +187,14 @@ class Wording:
     @lazy
     def _recased(self) -> Bools:
         """Whether its first word has a capital only because it opens a sentence."""
-        tokens, first = self.tokens, self.bounds[0]
-        opening = (tokens.rows_before[first] == 0) | tokens.category[first - 1].among("PUNCT")
-        common = ~tokens.category[first].among("PROPN") & ~self.mentions.phrases.is_title[first]
-        common &= ((tokens.entity[first] < 0) & ~self.by_name) | tokens.category[first].among("DET")
-        return opening & common & tokens.casing[first].among("capital") & ~self.mentions.phrases.is_pronoun[
-            first
-        ] | (opening & self.mentions.phrases.pronoun_field("form")[first].among("possessive"))
+        tokens, phrases, first = self.tokens, self.mentions.phrases, self.bounds[0]
+        opens = (tokens.rows_before == 0) | rolled(tokens.category.among("PUNCT"), 1)
+        capital, word = tokens.casing.among("capital"), tokens.lower + tokens.document
+        proper = tokens.category.among("PROPN") | phrases.is_title | (tokens.entity >= 0)
+        proper |= rolled(~tokens.casing.among("lower", "symbol", "digit"), -1) & tokens.category.among("NOUN")
+        proper = proper[first] | self.by_name | is_among(word[first], word[capital & ~opens])
+        grammatical = tokens.category.among("DET") | phrases.pronoun_field("form").among("possessive")
+        return (opens & capital)[first] & (grammatical[first] | ~proper)
 
     def text(self, row: int, *, owner: bool = False) -> str | None:
         """Return a mention's words for the middle of a sentence. An owner's end with its head."""
@@ -192,7 +203,10 @@ class Wording:
             whole = not owner or self.by_name[row] or self.mentions.coordinated[row]
             end = last if whole or not self._language.marks_owner_at_end else self._head_end.item(row)
             if text := self.surface.copy(first, end):
-                text = text[0].lower() + text[1:] if self._recased[row] else text
+                if self._recased[row] and not self._language.keeps_capital(
+                    text.split()[0], self.tokens.readings.item(first)
+                ):
+                    text = text[0].lower() + text[1:]
                 if self._needs_article[row] or (end < last and self.is_bare[row]):
                     text = self._language.definite(text)
             self._texts[row, owner] = text

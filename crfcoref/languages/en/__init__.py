@@ -24,6 +24,9 @@ _FORMULAS = {
     ("oh", "my"),
     ("of", "you"),
 }
+_NAME_AND_ADJECTIVE = 0b10000100
+_NATIONAL = ("ish", "an", "ese", "ch", "i", "iss", "eek", "ic", "im", "ab")
+_IDIOMATIC = ("own", "best", "utmost", "entirety")
 _SEVERAL = ("all", "both", "guys", "two", "three", "people", "folks")
 _NEVER_PASSIVE = frozenset(
     [
@@ -81,6 +84,8 @@ class English(Language):
         # The tagger and the parser differ on "gave her books".
         if site.word(site.pronoun) == "her" and site.owns != (site.tag(site.pronoun) == "PRP$"):
             return None
+        if site.owns and site.governor == site.pronoun + 1 and site.word(site.governor) in _IDIOMATIC:
+            return None  # "on his own"
         return super().placed(phrase, site)
 
     def possessive(self, phrase: str, plural: bool) -> str | None:
@@ -121,6 +126,9 @@ class English(Language):
             form = form.capitalize() if site.words[verb][0].isupper() else form
             changes.append(Placed(verb, verb + negated, form + site.word(verb + 1) * negated))
         return changes
+
+    def keeps_capital(self, word: str, readings: int) -> bool:
+        return readings & _NAME_AND_ADJECTIVE == _NAME_AND_ADJECTIVE and word.endswith(_NATIONAL)
 
     def definite(self, phrase: str) -> str:
         return f"the {phrase}"

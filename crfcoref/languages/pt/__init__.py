@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from crfcoref.languages.language import ADDRESS, OTHER, Language
 from crfcoref.languages.site import Placed, Site
@@ -20,6 +21,7 @@ _PLURAL_PHRASE = re.compile(
 )
 _AFTER_LOST_LETTER = ("lo", "la", "los", "las")
 _IRREGULAR = {"fê": "fez", "fi": "fiz", "fá": "faz", "di": "diz", "trá": "traz", "qui": "quis", "pô": "pôr"}
+_IMPERATIVE = re.compile(r"(?<!av)(?<![ri])am?$|(?<!ss)em?$")
 _LONGEST_OWNED = 7
 
 
@@ -64,7 +66,13 @@ class Portuguese(Language):
             phrase = f"{_article(site.feminine, site.plural)} {phrase}"
         form = self.pronouns[site.word(at).lstrip("-")].form
         if form == "possessive":
-            return self._owner(phrase, site)
+            return None if self._addresses(site) else self._owner(phrase, site)
+        if (
+            form == "object"
+            and site.word(at).lstrip("-") in ("o", "lo")
+            and self.word_classes.get(site.word(site.governor)) == "copula"
+        ):
+            return None  # "também o estava" stands for an adjective
         if form == "object":
             return self._object(self._after("a", phrase) if "lhe" in site.word(at) else phrase, site)
         return self.instead_of(phrase, site, at)
@@ -87,6 +95,15 @@ class Portuguese(Language):
         if site.gap is None or (site.tag(at - 1) == "ADP" and before in ("a", "de", "em", "por")):
             return Placed(at - 1, last, self._after(before, phrase))
         return Placed(at, last, phrase)
+
+    def _addresses(self, site: Site) -> bool:
+        """Whether "seu" may be "your": beside "você", or after what may be an imperative."""
+        if any(site.word(token) in ("você", "vocês") for token in site.sentence):
+            return True
+        before = range(site.pronoun - 1, site.sentence.start - 1, -1)
+        clause = list(takewhile(lambda token: site.word(token) != ":", before))
+        commands = any("+Fin" in site.tag(token) and _IMPERATIVE.search(site.word(token)) for token in clause)
+        return commands and not any(site.relations[token].startswith("nsubj") for token in clause)
 
     def _owner(self, phrase: str, site: Site) -> Placed | None:
         """The owner moves behind the thing owned: "sua casa" becomes "a casa de Maria"."""

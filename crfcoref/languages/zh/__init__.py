@@ -24,6 +24,7 @@ class Chinese(Language):
         at = site.pronoun
         unmarked = site.owns and site.word(at + 1) not in ("的", "之", "自己")
         unmarked &= not site.word(at + 1).startswith(_OPENS_TIME)  # the parser takes 他每天 for "his days"
+        unmarked &= site.relations[site.governor] not in ("nmod:tmod", "advmod", "mark")
         return Placed(at, at, phrase + "的" * unmarked)
 
     def definite(self, phrase: str) -> str:
