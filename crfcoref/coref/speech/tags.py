@@ -73,6 +73,7 @@ class Tags:
         near &= tokens.paragraph[head] == tokens.paragraph[self.stops - 1]
         near &= head < np.append(self.starts[1:], size)
         near &= tokens.sequence[head] == tokens.sequence[first]
+        near &= verbs[verb] & (head >= self.stops)
         inverted = (verb == first) & ~tokens.casing[first].among("capital")
         upright = (verb > head) & (tokens.sequence[verb] == tokens.sequence[head])
         upright &= verb < np.append(self.starts[1:], size)

@@ -13,6 +13,7 @@ from crfcoref.coref.speech.lattice import MOVES, Lattice
 from crfcoref.coref.speech.turns import ROLES, Turns
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.examples import Examples
+from crfcoref.crf.prior import restraint
 from crfcoref.crf.templates import Templates
 from crfcoref.crf.tuning import before_fitting
 from crfcoref.errors import TrainingError
@@ -43,7 +44,7 @@ class ConversationTrainer:
     def __call__(self, templates: Templates, parts: Iterable[Conversations]) -> Crf:
         """Maximise the summed probability of all paths that agree with the labels."""
         from scipy.optimize import minimize
-        from scipy.sparse import csr_array
+        from scipy.sparse import csr_array, hstack
 
         shapes = []
 
@@ -62,16 +63,19 @@ class ConversationTrainer:
         settings = before_fitting(examples, right[filled][:, 0])
         l2, (size, width) = max(settings.get("l2", self.l2), 1e-6), examples.numbers.shape
         cells = (np.ones(size * width, np.float32), examples.numbers.ravel(), np.arange(size + 1) * width)
-        design = csr_array(cells, shape=(size, len(examples.keys) + 1))[:, 1:]
+        counts = csr_array(cells, shape=(size, len(examples.keys) + 1))[:, 1:]
+        design, offsets = hstack([counts, csr_array(examples.reals)], "csr"), examples.offsets(ROLES)
+        if examples.prior:
+            l2 *= restraint(len(slots))
         candidates, moves = design[~is_move], design[is_move]
         # As for rankers, each feature is scaled by its likely curvature.
-        scale = 1 / np.sqrt(0.03 * design.sum(0).astype(np.float64)[:, None] + l2)
+        scale = 1 / np.sqrt(0.03 * abs(design).sum(0).astype(np.float64)[:, None] + l2)
 
         def loss(scaled: Floats) -> tuple[float, Floats]:
             weights = scaled.reshape(-1, len(ROLES)) * scale
             roles = np.zeros(allowed.shape, np.float32)
-            roles[filled] = candidates @ weights.astype(np.float32)
-            ways = (moves @ weights[:, 0].astype(np.float32)).reshape(-1, len(MOVES))
+            roles[filled] = candidates @ weights.astype(np.float32) + offsets[~is_move]
+            ways = (moves @ weights[:, 0].astype(np.float32) + offsets[is_move, 0]).reshape(-1, len(MOVES))
             (everything, states, taken), (truth, true_states, true_taken) = (
                 lattice.solve(roles, mask, ways) for mask in (allowed, right)
             )

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from itertools import starmap
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -22,7 +21,9 @@ from crfcoref.coref.speech.speakers import Speakers
 from crfcoref.coref.speech.spoken_of import SpokenOf
 from crfcoref.coref.speech.turns import Turns
 from crfcoref.coref.speech.voices import Voices
-from crfcoref.crf.table import lazy
+from crfcoref.crf.crf import Crf
+from crfcoref.crf.table import Table, lazy
+from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
 from crfcoref.stages import Stage, Trainer, declare
 from crfcoref.training.coref.conversations import Conversations, ConversationTrainer
@@ -30,6 +31,8 @@ from crfcoref.training.coref.gold import Gold
 from crfcoref.training.folds import Fold, fold_batches
 from crfcoref.training.stage import Group
 from crfcoref.training.trainers import Labelled, Ranker, choices
+
+T = TypeVar("T")
 
 
 class _Found(NamedTuple):
@@ -65,19 +68,9 @@ class SpeechFold(Fold):
                 Dialogue(Chains(mentions, links), first_pass, confidence, self.model),
             )
 
-    def aliases(self) -> Iterator[Labelled]:
-        return (
-            Roles(gold, dialogue.narrated).aliases(Aliases(dialogue.narrated))
-            for gold, dialogue in self._dialogues()
-        )
-
-    def turns(self) -> Iterator[Conversations]:
-        for gold, dialogue in self._dialogues():
-            yield Roles(gold, dialogue.turns.characters).conversations(dialogue.turns)
-
-    def spoken_of(self) -> Iterator[Labelled]:
-        for gold, dialogue in self._dialogues():
-            yield Roles(gold, dialogue.turns.characters).spoken_of(dialogue.spoken_of())
+    def each(self, label: Callable[[Gold, Dialogue], T]) -> Callable[[], Iterator[T]]:
+        """Return a way to go through the labelled batches, which makes their tables anew each time."""
+        return lambda: starmap(label, self._dialogues())
 
 
 class Roles:
@@ -143,8 +136,25 @@ class Roles:
         return choices(table, told, right, table.pronoun)
 
 
-def _in_batches(trainer: Trainer) -> Trainer:
-    return lambda templates, folds: trainer(templates, chain.from_iterable(folds))
+def _aliases(gold: Gold, dialogue: Dialogue) -> Labelled:
+    return Roles(gold, dialogue.narrated).aliases(Aliases(dialogue.narrated))
+
+
+def _turns(gold: Gold, dialogue: Dialogue) -> Conversations:
+    return Roles(gold, dialogue.turns.characters).conversations(dialogue.turns)
+
+
+def _spoken_of(gold: Gold, dialogue: Dialogue) -> Labelled:
+    return Roles(gold, dialogue.turns.characters).spoken_of(dialogue.spoken_of())
+
+
+def _stage(
+    name: str, table: type[Table], label: Callable[[Gold, Dialogue], object], trainer: Trainer
+) -> Stage:
+    def train(templates: Templates, folds: Iterable[Callable[[], Iterator[object]]]) -> Crf:
+        return trainer(templates, (part for batches in folds for part in batches()))
+
+    return Stage(name, table, lambda fold: fold.each(label), train, "speech", without_examples="omit")
 
 
 def _has_speakers(document: Document) -> bool:
@@ -152,9 +162,8 @@ def _has_speakers(document: Document) -> bool:
 
 
 GROUP = Group(SpeechFold, _has_speakers, "quotations with speakers", attrgetter("chains"), in_all=False)
-_stage = partial(Stage, group="speech", without_examples="omit")
 declare(
-    _stage("aliases", Aliases, SpeechFold.aliases, _in_batches(Ranker(0.5, 1, 100))),
-    _stage("turns", Turns, SpeechFold.turns, _in_batches(ConversationTrainer(5))),
-    _stage("spoken_of", SpokenOf, SpeechFold.spoken_of, _in_batches(Ranker(10, 5))),
+    _stage("aliases", Aliases, _aliases, Ranker(0.5, 1, 100)),
+    _stage("turns", Turns, _turns, ConversationTrainer(5)),
+    _stage("spoken_of", SpokenOf, _spoken_of, Ranker(10, 5)),
 )
