@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from crfcoref.corpora.gap import GapLayout, gap_names
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions, read
-from crfcoref.formats.source import Source
+from crfcoref.formats.source import Line, Source
 
-_ANSWER = re.compile(r"(\S+)\s+(true|false)\s+(true|false)", re.IGNORECASE)
-_HEADER = ["ID", "A-coref", "B-coref"]
+_CELL = re.compile(r'[^\s,;"]+')
+_ANSWER = re.compile(r"(\S+) (true|false) (true|false)", re.IGNORECASE)
+_HEADER = "id a-coref b-coref"
 
 
 def read_response(
@@ -37,16 +39,18 @@ def among(documents: Sequence[Document], others: Sequence[Document]) -> list[Doc
 
 def _holds_answers(source: Source) -> bool:
     """Tell whether this is a system's file as GAP's own scorer takes it: an id and two truth values a row."""
-    _, line = next(source.filled_lines(), (0, ""))
-    return line.split() == _HEADER or bool(_ANSWER.fullmatch(line.strip()))
+    return any(_ANSWER.fullmatch(row) for _, row in islice(_rows(source), 3))
+
+
+def _rows(source: Source) -> Iterator[Line]:
+    rows = ((number, " ".join(_CELL.findall(line))) for number, line in source.lines())
+    return ((number, row) for number, row in rows if row.lower() not in ("", _HEADER))
 
 
 def _answers(source: Source, keys: Sequence[Document]) -> Iterator[Document]:
     key_of = {key.id: key for key in keys}
-    for number, line in source.filled_lines():
-        if line.split() == _HEADER:
-            continue
-        if not (row := _ANSWER.fullmatch(line.strip())):
+    for number, line in _rows(source):
+        if not (row := _ANSWER.fullmatch(line)):
             raise source.fault(number, "expected an id, then TRUE or FALSE for A and for B")
         if (key := key_of.get(row[1])) is None:
             raise source.fault(number, f'the key has no document "{row[1]}"')

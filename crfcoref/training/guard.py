@@ -40,14 +40,15 @@ class Guard:
     def __init__(self, run: Run, group: str, stages: Sequence[str]) -> None:
         self._run, self._group = run, group
         self._bases = list(map(copied, run.models))
-        self._stages = [stage for stage in reversed(stages) if stage in run.model.stages]
+        self._stages = stages[::-1]
+        self._inherited = [stage for stage in self._stages if stage in run.model.stages]
         self._before: Figures = {}
         self._after: Figures = {}
 
     def enforce(self) -> None:
         """Give the base's stages back, the last first, until no watched figure is under the base's."""
         run = self._run
-        if self._group not in WATCHED or not self._stages:
+        if self._group not in WATCHED or not self._inherited:
             return
         try:
             self._before, self._after = self._figures(self._bases), self._figures(run.models)
@@ -55,7 +56,7 @@ class Guard:
             log.info("%s: not compared with the base, which cannot run it. %s", self._group, error)
             return
         base = self._bases[0]
-        if not any(is_redesign(base[name], run.templates[name], STAGES[name]) for name in self._stages):
+        if not any(is_redesign(base[name], run.templates[name], STAGES[name]) for name in self._inherited):
             self._choose()
         elif self._shortfall(self._after):
             log.warning("with these templates %s", self._worst_loss())
@@ -66,7 +67,7 @@ class Guard:
 
     def _choose(self) -> None:
         run = self._run
-        for stage in self._stages:
+        for stage in self._inherited:
             # Templates that the user gave keep their own threshold.
             own = run.templates[stage].text.strip() == self._bases[0][stage].templates.text.strip()
             if own and stage in run.sources and STAGES[stage].has_threshold:
@@ -96,21 +97,25 @@ class Guard:
             self._adopt(stage, crfs, trial)
 
     def _give_back(self, stage: str, only_if_better: bool) -> None:
-        crfs = [base[stage] for base in self._bases]
-        trial = self._trial(stage, crfs)
+        crfs = [base.stages.get(stage) for base in self._bases]
+        try:
+            trial = self._trial(stage, crfs)
+        except ModelError:  # another new stage needs it
+            return
         if not only_if_better or self._shortfall(trial) < self._shortfall(self._after):
-            log.warning("%s: the base's is kept, as with the new one %s", stage, self._worst_loss())
+            fate = "the base's is kept" if crfs[0] else "the model does without it"
+            log.warning("%s: %s, as with the new one %s", stage, fate, self._worst_loss())
             self._adopt(stage, crfs, trial)
             del self._run.sources[stage]
 
-    def _trial(self, stage: str, crfs: Sequence[Crf]) -> Figures:
+    def _trial(self, stage: str, crfs: Sequence[Crf | None]) -> Figures:
         pairs = zip(self._run.models, crfs, strict=True)
-        return self._figures([replace(model, stages=model.stages | {stage: crf}) for model, crf in pairs])
+        return self._figures([replace(model, stages=_with(model, stage, crf)) for model, crf in pairs])
 
-    def _adopt(self, stage: str, crfs: Sequence[Crf], figures: Figures) -> None:
+    def _adopt(self, stage: str, crfs: Sequence[Crf | None], figures: Figures) -> None:
         self._after = figures
         for model, crf in zip(self._run.models, crfs, strict=True):
-            model.stages[stage] = crf
+            model.stages = _with(model, stage, crf)
 
     def _figures(self, models: Sequence[Model]) -> Figures:
         """Score each fold by its twin. After the front end, the documents have that twin's trees."""
@@ -131,6 +136,10 @@ class Guard:
         before, after = self._before, self._after
         worst = max(before, key=lambda name: before[name] - after[name])
         return f"{worst} falls from {before[worst]:.1f} to {after[worst]:.1f} by cross-validation"
+
+
+def _with(model: Model, stage: str, crf: Crf | None) -> dict[str, Crf]:
+    return {name: own for name, own in (model.stages | {stage: crf}).items() if own}
 
 
 def _at(crf: Crf, threshold: float) -> Crf:

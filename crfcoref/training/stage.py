@@ -113,7 +113,7 @@ def _train(
         return False
     for held_out, twin in enumerate(run.twins):
         twin.stages[name], others = crf, [part for at, part in examples if at != held_out]
-        if (cross_validated or base) and 0 < len(others) < len(examples):
+        if (cross_validated or run.adapts) and 0 < len(others) < len(examples):
             try:
                 twin.stages[name] = (stage.twin_trainer or stage.trainer)(templates, others)
             except NoExamplesError:

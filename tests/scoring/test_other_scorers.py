@@ -15,7 +15,7 @@ g-2|Max told Leo he was late.|he|13|Max|0|TRUE|Leo|9|FALSE
 @pytest.mark.parametrize("header", ["", "\ufeffID\tA-coref\tB-coref\r\n"])
 def test_gaps_system_file_is_scored(run, tmp_path, header):
     (tmp_path / "key.tsv").write_text(GAP)
-    (tmp_path / "system.tsv").write_text(header + "g-2\tTrue\tTRUE\ng-1\tFALSE\tfalse\n", "utf-8")
+    (tmp_path / "system.tsv").write_text(header + 'g-2\tTrue\tTRUE\t\n"g-1","FALSE",false\n', "utf-8")
     found = json.loads(run("score", "key.tsv", "system.tsv", "--json").out)
     assert (found["gap"]["recall"], found["gap"]["precision"], found["gap_feminine"]["f1"]) == (0.5, 0.5, 0)
     assert score("key.tsv", "system.tsv")["gap"] == found["gap"]
