@@ -135,7 +135,7 @@ class Foreign:
         if guess.sure and guess.own > _MOST_OWN:
             return False
         unknown, counted, telling = (int(words[first:stop].sum()) for words in self._evidence)
-        if guess.sure and 4 * unknown > telling and counted >= _LONGEST_TERM:
+        if guess.sure and 2 * unknown > telling and counted >= _LONGEST_TERM:
             return True
         # A model that knows few words finds unknown ones in any short sentence.
         if not guess.sure and (not self._has_lexicon or counted < 2 or unknown < telling):
@@ -147,7 +147,7 @@ class Foreign:
         around = self._guess(max(first - _AROUND, lowest), min(stop + _AROUND, highest))
         if around.own > _MOST_OWN:
             return unknown > (1 if guess.sure else 2) * telling and 3 * unknown >= counted
-        return 4 * unknown > telling
+        return 3 * unknown > telling
 
     def _is_known(self, first: int, stop: int) -> bool:
         return bool(self._guess(first, stop, best_effort=True).own and not self._unknown[first:stop].any())
