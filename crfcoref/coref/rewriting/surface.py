@@ -22,6 +22,8 @@ _ITALICS = re.compile(r"\b_+|(?<!_)_+\b")
 _WRAPPED_HYPHEN = re.compile(r"(?<=\w-)[^\S\n]*\n\s*")
 _OPENERS, _CLOSERS = "([{“«「『《（‘\"'", ")]}”»」』》）’\"'"
 _PAIRED = re.compile(rf"""[{re.escape(_OPENERS[:-3] + _CLOSERS[:-3])}"]|(?<!\w)['‘](?=\w)|['’](?!\w)""")
+_PLAIN = re.compile(r"[A-Za-z.\s]+")
+_FREE_START, _FREE_END = re.compile(r"(?<=[\w,.]\s)|(?<=[,.]\s\s)"), re.compile(r"[,.;!?]?\s")
 _CONTEXT = 12
 _SHORT_CODE = re.compile(r"`+[^`\s]{1,50}(?: [^`\s]{1,20}){0,2}`+")
 
@@ -35,6 +37,8 @@ class Surface:
     def is_whole(self, first: int, last: int) -> bool:
         """Whether some tokens are whole words, with no mark among them that replacing them would lose."""
         start, end = self._offsets(first, last)
+        if self._is_plain(start, end):
+            return True
         before = self._prose[max(start - _CONTEXT, 0) : start].replace(HIDDEN, "")
         after = self._prose[end : end + _CONTEXT]
         return not (
@@ -50,6 +54,12 @@ class Surface:
         """Return some tokens on one line and without emphasis; None if they cannot stand alone."""
         start, end = self._offsets(first, last)
         prose, text = self._prose, self._segments.batch.text
+        if (
+            self._is_plain(start, end)
+            and not self._segments.vocabulary.language.contractions
+            and not self._code[0]
+        ):
+            return " ".join(prose[start:end].split())
         if _HYPHEN_BEFORE.search(prose, max(start - 2, 0), start) or _HYPHEN_AFTER.match(prose, end):
             return None
         parts, position = [], start
@@ -71,6 +81,14 @@ class Surface:
         if not (prose.endswith(opening_marks, 0, start) and prose.startswith(closing_marks, end)):
             return None
         return " ".join("".join([opening_marks, *parts, closing_marks]).split())
+
+    def _is_plain(self, start: int, end: int) -> bool:
+        """The usual case, which needs no closer look: only letters, between spaces or before a stop."""
+        return bool(
+            _PLAIN.fullmatch(self._prose, start, end)
+            and _FREE_START.match(self._prose, start)
+            and _FREE_END.match(self._prose, end)
+        )
 
     def _offsets(self, first: int, last: int) -> Offsets:
         return self._segments.starts.item(first), self._segments.ends.item(last)
