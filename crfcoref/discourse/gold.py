@@ -16,6 +16,8 @@ from crfcoref.discourse.parts import Parts
 from crfcoref.discourse.tokens import Clausal
 from crfcoref.document import Document, Relation
 
+_LEAST_CONFIDENCE = 0.2
+
 
 def signalled(document: Document, types: Collection[str] = ("Explicit",)) -> list[Relation]:
     """Return some types of relation in text order. Of those that share a connective's word, the first."""
@@ -30,8 +32,12 @@ def signalled(document: Document, types: Collection[str] = ("Explicit",)) -> lis
 
 
 def implicit(document: Document) -> list[Relation]:
+    """Return the implicit relations, but for a teacher's doubtful ones, which would make its student bold."""
     return [
-        one for one in document.relations if one.type == "Implicit" and one.sense and one.arg1 and one.arg2
+        one
+        for one in document.relations
+        if one.type == "Implicit" and one.sense and one.arg1 and one.arg2
+        if one.confidence is None or one.confidence >= _LEAST_CONFIDENCE
     ]
 
 

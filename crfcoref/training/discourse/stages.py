@@ -110,7 +110,6 @@ declare(
         Sites,
         DiscourseFold.implicit,
         Labeller(Regime(l1=0.4, l2=2.5, iterations=40), min_count=2),
-        learns_from_teacher=False,
         has_threshold=True,
     ),
     _optional(
