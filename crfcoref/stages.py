@@ -33,6 +33,8 @@ class Stage:
     """For an added stage: puts its results for a table of parsed tokens on their documents."""
     feeds: Literal["nothing", "next stages", "later groups"] = "nothing"
     """What learns from its output, which must then come from a twin that has not seen the document."""
+    judge: str | None = None
+    """The one stage that learns from its output, if no other does. It needs twins only for that."""
     twin_trainer: Trainer | None = None
     """A quicker one, for those twins."""
     learns_from: Callable[[Document], object] | None = None

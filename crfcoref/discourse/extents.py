@@ -29,7 +29,7 @@ from crfcoref.discourse.tree import bits, mixed, run_codes
 QUESTIONS = ("arg1", "arg2", "implicit-arg1", "implicit-arg2")
 """The ranker's outputs, which share most of their weights."""
 
-_LEAST_EDGE = 0.02
+_LEAST_EDGE = 0.1
 """The probability from which the labeller's edge of an argument makes candidates."""
 _LABELLER_SHARE = 0.6
 _SURELY_BROKEN = 1.8
@@ -42,15 +42,18 @@ class Extents(Table):
     targets: ClassVar = {"rows": Argument, "tokens": Clausal, "connectives": Connectives}
     default_anchor = "connective"
 
-    def __init__(self, rows: Argument, opens: Bools, closes: Bools) -> None:
-        """Pair each row that `opens` with each from there on that `closes`."""
+    def __init__(self, rows: Argument, firsts: Ints, lasts: Ints) -> None:
+        super().__init__(len(firsts))
         self.rows, self.tokens, self.connectives = rows, rows.tokens, rows.connectives
+        self._firsts, self._lasts = firsts, lasts
+
+    @classmethod
+    def paired(cls, rows: Argument, opens: Bools, closes: Bools) -> Extents:
+        """Pair each row that `opens` with each from there on that `closes`."""
         firsts, lasts = opens.nonzero()[0], closes.nonzero()[0]
-        at, ends = ranges(
-            lasts.searchsorted(firsts), lasts.searchsorted(firsts + rows.rows_after[firsts], "right")
-        )
-        self._firsts, self._lasts = firsts[at], lasts[ends]
-        super().__init__(len(at))
+        stops = lasts.searchsorted(firsts + rows.rows_after[firsts], "right")
+        at, ends = ranges(lasts.searchsorted(firsts), stops)
+        return cls(rows, firsts[at], lasts[ends])
 
     @property
     def question(self) -> str:
@@ -174,8 +177,13 @@ class Extents(Table):
         return next((crf.labels.index(name) for name in names if name in crf.labels), None)
 
     def scores(self, crf: Crf) -> Floats:
-        output = self.output(crf)
-        return np.zeros(self.size) if output is None else crf.scores(self)[:, output]
+        """A connective's lone run is not looked at, and scores 0."""
+        scores, output = np.zeros(self.size), self.output(crf)
+        contested = np.bincount(self.connective)[self.connective] > 1
+        if output is not None and contested.any():
+            rivals = Extents(self.rows, self.opening[contested], self.closing[contested])
+            scores[contested] = crf.scores(rivals)[:, output]
+        return scores
 
     def choose(self, scores: Floats) -> tuple[Bools, Floats]:
         """Return the rows of each connective's best run, and its probability."""
@@ -202,7 +210,7 @@ def find_argument(rows: Argument, labeller: Crf, ranker: Crf | None) -> tuple[Pa
         chosen, chances = rows.best_path(labeller), np.ones(rows.connectives.size)
         np.minimum.at(chances, rows.connective, np.where(chosen, inside, 1 - inside))
         return rows.parts(chosen), chances
-    extents = Extents(rows, opens >= _LEAST_EDGE, closes >= _LEAST_EDGE)
+    extents = Extents.paired(rows, opens >= _LEAST_EDGE, closes >= _LEAST_EDGE)
     scores = np.log(opens[extents.opening] * closes[extents.closing])
     if ranker:
         scores = _LABELLER_SHARE * scores + (1 - _LABELLER_SHARE) * extents.scores(ranker)

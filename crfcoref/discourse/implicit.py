@@ -185,6 +185,6 @@ class Sites(Connectives):
     def _candidates(self, rows: Argument, opens: Bools, closes: Bools) -> Extents:
         """Between sentences, the arguments are those sentences."""
         whole = self.between[rows.connective]
-        return Extents(
+        return Extents.paired(
             rows, np.where(whole, rows.rows_before == 0, opens), np.where(whole, rows.rows_after == 0, closes)
         )

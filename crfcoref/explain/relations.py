@@ -66,7 +66,7 @@ class _Hearing:
         steps = {step: float(chances[at]) for step, chances in self.findings.chances.items()}
         for sitting in self._sittings:
             table, rows = sitting.table, sitting.rows(at)
-            if len(rows) <= isinstance(table, Scope | Extents):  # a lone candidate was no choice
+            if len(rows) <= isinstance(table, Scope):  # a lone candidate was no choice
                 continue
             if isinstance(table, Argument):
                 stages[sitting.stage] = self._pieces(sitting, table, rows, count)

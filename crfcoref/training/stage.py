@@ -76,7 +76,8 @@ def train_group(run: Run, group: Group, stages: Sequence[Stage], *, later_groups
         # A teacher's text may be huge, so its tables are made anew for each stage, a batch at a time.
         passing = (fold for _, fold in _folds(run, group, taught, in_batches=True))
         feeds = later_groups or (stage.feeds == "next stages" and stage is not stages[-1])
-        if _train(run, stage, kept[takes], passing, cross_validated=feeds and stage.feeds != "nothing"):
+        feeds = (feeds and stage.feeds != "nothing") or stage.judge in run.templates
+        if _train(run, stage, kept[takes], passing, cross_validated=feeds):
             run.sources[stage.name] = own + taught
 
 

@@ -95,7 +95,7 @@ class DiscourseFold(Fold):
             (Arg1(gold.connectives, gold.senses, gold.arg2, self._arg1_sentences), gold.arg1),
         ):
             every = np.ones(rows.size, bool)
-            parts.append(_runs(Extents(rows, every, every), argument))
+            parts.append(_runs(Extents.paired(rows, every, every), argument))
         if (kept := ~self._at_sites.senses.among(NONE) & ~self._sites.between).any():
             gold, sites = self._at_sites.only(kept), self._sites.only(kept)
             parts.append(_runs(sites.arg2_candidates(gold.senses), gold.arg2))

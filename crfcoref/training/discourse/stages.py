@@ -79,7 +79,7 @@ class _Questioned:
 
 
 GROUP = Group(DiscourseFold, attrgetter("relations"), "discourse relations", learns_from=_is_labelled)
-_stage = partial(Stage, group="discourse", feeds="next stages", learns_from_teacher=True)
+_stage = partial(Stage, group="discourse", judge="relation-confidence", learns_from_teacher=True)
 _optional = partial(_stage, without_examples="omit")
 _argument = Labeller(Regime(l1=0.1, l2=4.0, iterations=40, all_labels=True))
 declare(
@@ -117,7 +117,7 @@ declare(
         Findings,
         DiscourseFold.relation_confidence,
         _Questioned(4, 60, 2000, least_choices=500),
-        feeds="nothing",
+        judge=None,
         learns_from_teacher=False,
     ),
 )
