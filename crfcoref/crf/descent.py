@@ -12,7 +12,7 @@ from crfcoref.crf import decoding
 from crfcoref.crf.crf import Crf, choice_probabilities
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.labels import Labels
-from crfcoref.crf.prior import transitions_of
+from crfcoref.crf.prior import relabelled, transitions_of
 from crfcoref.crf.projection import ProjectedCrf, Projection
 from crfcoref.crf.sources import Input
 from crfcoref.crf.tuning import read_settings
@@ -236,7 +236,8 @@ class _Learner:
         scaled = [reader.dense.weights * reader.scale[:, None] for reader in self.readers]
         inward = np.concatenate(scaled).astype(np.float16)
         bias = self.bias.weights[0] - np.concatenate([reader.mean for reader in self.readers]) @ inward
-        return ProjectedCrf(crf, Projection(inward, bias, self.outward.weights))
+        outward = relabelled(self.outward.weights, self.objective.labels, crf.labels)
+        return ProjectedCrf(crf, Projection(inward, bias, np.ascontiguousarray(outward)))
 
 
 def descend(examples: Examples, objective: Objective, l2: float) -> Crf:

@@ -64,22 +64,24 @@ def relabelled(values: Floats, labels: Sequence[str], wanted: Sequence[str]) -> 
     return values[..., places] * np.array([label in labels for label in wanted])
 
 
-def transitions_of(prior: Crf, labels: Sequence[str]) -> Floats:
-    return relabelled(relabelled(prior.transitions, prior.labels, labels).T, prior.labels, labels).T
+def transitions_of(crf: Crf, labels: Sequence[str]) -> Floats:
+    return relabelled(relabelled(crf.transitions, crf.labels, labels).T, crf.labels, labels).T
 
 
 def corrected(prior: Crf, correction: Crf) -> Crf:
-    """Return the sum of two stages' weights, with the correction's labels."""
-    labels, known = correction.labels, prior.index.find(correction.index.keys)
-    weights = relabelled(prior.weights, prior.labels, labels)
-    weights[known] += correction.weights[1:]
-    new = known == 0
+    """Return the sum of two stages' weights. The prior's labels stay, even those that the new data lacks."""
+    labels = prior.labels
+    if not set(correction.labels) <= set(labels):
+        labels = tuple(dict.fromkeys(correction.labels + labels))
+    weights, known = relabelled(prior.weights, prior.labels, labels), prior.index.find(correction.index.keys)
+    changes, new = relabelled(correction.weights[1:], correction.labels, labels), known == 0
+    weights[known] += changes
     crf = Crf(
         correction.templates,
         labels,
         KeyIndex(np.append(prior.index.keys, correction.index.keys[new])),
-        np.concatenate([weights[1:], correction.weights[1:][new]]),
-        transitions_of(prior, labels) + correction.transitions,
+        np.concatenate([weights[1:], changes[new]]),
+        transitions_of(prior, labels) + transitions_of(correction, labels),
     )
     if not isinstance(prior, ProjectedCrf):
         return crf

@@ -4,6 +4,7 @@ import pytest
 from crfcoref.crf import decoding, prior
 from crfcoref.crf.crfsuite import Regime, train_crf
 from crfcoref.crf.examples import Examples
+from crfcoref.crf.labels import Labels
 from crfcoref.crf.prior import starting_from
 from crfcoref.crf.ranking import train_ranker
 from crfcoref.crf.table import Table, column
@@ -78,3 +79,15 @@ def test_a_ranker_keeps_what_the_new_data_says_nothing_of():
         True,
         False,
     ]
+
+
+def test_a_ranker_keeps_the_questions_that_the_new_data_does_not_ask():
+    def ranker(questions, base=None):
+        with starting_from(base):
+            examples = Examples.of(Templates.parse("U1:%x[0,word]"), [Items([1, 2] * 20)])
+            return train_ranker(examples, np.arange(40) // 2, np.arange(40) % 2 == 0, questions=questions)
+
+    base = ranker(Labels(("first", "second"), np.arange(40) // 20))
+    crf = ranker(Labels(("second",), np.zeros(40, np.int64)), base)
+    assert crf.labels == base.labels
+    assert (crf.scores(Items([1, 2]))[:, 0] == base.scores(Items([1, 2]))[:, 0]).all()
