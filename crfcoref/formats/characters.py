@@ -14,7 +14,9 @@ from crfcoref.document import Chain, Document, Quotation, Span
 ALIAS_SEPARATOR = " | "
 
 _WORD = re.compile(r"[\u3400-\u9fff]|\w+(?:['’-]\w+)*")
-_NARRATED_SHARE, _SPEAKING_SHARE, _LEADING_SHARE = 0.1, 0.05, 0.03
+_NARRATED_SHARE, _SPEAKING_SHARE, _LEADING_SHARE = 0.25, 0.1, 0.03
+_OFTEN = 5
+_NOVEL = 200  # quotations; in such a text, a name that comes once or twice is an allusion
 
 
 class Person(NamedTuple):
@@ -68,8 +70,11 @@ def _is_character(chain: Chain, speeches: int, total: int, is_narrated: Callable
     names = [mention for mention in chain.mentions if mention.kind == "name"]
     if not names:
         return speeches > _LEADING_SHARE * total and chain.type in ("person", "animal", None)
+    # A family or a nation is named often, and is never "he" or "she".
+    single = chain.gender is not None or len(names) < _OFTEN or speeches >= _OFTEN
     if speeches >= _SPEAKING_SHARE * len(names):
-        return chain.type not in ("organization", "place", "time")
+        return single and chain.type not in ("organization", "place", "time")
     # What is only ever said is mostly an oath. What ends in a full stop is the "Mr." of "Mr. and Mrs. Hale".
     told = sum(is_narrated(name) and not name.text.endswith(".") for name in names)
-    return chain.type == "person" and told >= _NARRATED_SHARE * len(names)
+    least = max(_NARRATED_SHARE * len(names), _OFTEN * (total >= _NOVEL))
+    return chain.type == "person" and single and told >= least

@@ -20,7 +20,7 @@ from crfcoref.arrays import (
 )
 from crfcoref.coref.cast import GENDERS, Character, index_cast, name_key
 from crfcoref.coref.mentions.phrases import Phrases
-from crfcoref.crf.labels import Labels, code
+from crfcoref.crf.labels import Labels, code, codes
 from crfcoref.crf.table import lazy
 
 _LONGEST_NAME = 12
@@ -158,6 +158,14 @@ class Names:
             return self._is_common
         tag = self.tokens.tag
         plural = tag.renamed(map(self.tokens.language.number, tag.names)).among("plural")[self.last]
+        # The tagger misses the plural of a rare name, which is a titled one's with a letter or two more.
+        words, lower = self.tokens.vocabulary.lower, self.tokens.ids[self.last]
+        text, rows = self.tokens.document[self.heads], (self._is_common & self._is_determined).nonzero()[0]
+        titled = (self.last_word + text)[self.title >= 0]
+        for cut in (1, 2):
+            plural[rows] |= is_among(
+                codes(words[at][:-cut] for at in lower[rows].tolist()) + text[rows], titled
+            )
         return self._share(plural & self._is_determined) > 0.25
 
     @lazy

@@ -12,6 +12,7 @@ from crfcoref.arrays import (
     Ints,
     best_in_groups,
     changes,
+    is_among,
     pick,
     ranges,
     rank_in_run,
@@ -25,7 +26,7 @@ from crfcoref.crf.table import Table, block, column, lazy
 _MOST, _LEAST_NAMINGS, _LEAST_QUOTATIONS = 50, 5, 50
 _NEIGHBOURS = 12
 _SLIPS = 500  # in so many quotations, any stray word may once seem to call the narrator
-_SURE = 0.6
+_SURE, _CLEARLY = 0.6, 0.75
 
 
 class Talk:
@@ -86,17 +87,14 @@ class Aliases(Table):
     def __init__(self, characters: Characters) -> None:
         self.characters, self.mentions = characters, characters.mentions
         mentions, namings = self.mentions, characters.namings
-        long = np.bincount(characters.tags.document, minlength=len(mentions.tokens.segments.batch))
         people = characters.chains.totals(characters.naming & mentions.nature.among("person"))
-        cast = ((people >= _LEAST_NAMINGS) & (long >= _LEAST_QUOTATIONS)[mentions.document]).nonzero()[0]
+        cast = ((people >= _LEAST_NAMINGS) & _in_novel(characters)).nonzero()[0]
         cast = cast[np.lexsort((-namings[cast], mentions.document[cast]))]
         self._cast = cast = cast[rank_in_run(mentions.document[cast]) < _MOST]
         self._rank, self._place = rank_in_run(mentions.document[cast]), np.full(mentions.size + 1, -1)
         self._place[cast] = np.arange(len(cast))
         lesser, greater = ranges(self._place[cast] - self._rank, self._place[cast])
-        # Whoever the user has listed has all their names.
-        listed = characters.chains.totals(mentions.names.character >= 0) > 0
-        free = (~listed & ~characters.is_narrator)[cast]
+        free = (~_is_listed(characters) & ~characters.is_narrator)[cast]
         able = (
             (characters.gender[cast[lesser]] + characters.gender[cast[greater]] != 3)
             & free[lesser]
@@ -218,8 +216,13 @@ class Aliases(Table):
 
     @column
     def surnames(self) -> Ints:
-        """Whether their usual surnames are unknown (0), different (1) or the same (2)."""
-        return _compared(*self._surnames)
+        """Whether their surnames are unknown (0), different (1) or the same (2)."""
+        names, (ours, theirs) = self.mentions.names, self._surnames
+        borne = (names.last_word + self.characters.chains.of)[
+            self.characters.naming & (names.first < names.last)
+        ]
+        shared = is_among(ours + self.greater, borne) | is_among(theirs + self.lesser, borne)
+        return np.where(shared & (ours != -1) & (theirs != -1), 2, _compared(ours, theirs))
 
     @column
     def given_names(self) -> Ints:
@@ -248,17 +251,54 @@ class Aliases(Table):
         return np.sum([self.characters.gender[side] > 0 for side in (self.lesser, self.greater)], axis=0)
 
 
+def _title_holders(characters: Characters) -> tuple[Ints, Ints]:
+    """Return the characters that the narrator calls "the Doctor" or the like, and the titles' bearers."""
+    mentions, names, size = characters.mentions, characters.mentions.names, characters.mentions.size
+    rows = (characters.naming & (mentions.quotation < 0) & _in_novel(characters)).nonzero()[0]
+    titles, of = (
+        (mentions.tokens.lower + mentions.tokens.document) * mentions.phrases.is_title,
+        characters.of(rows),
+    )
+    alone, borne = (
+        pick(titles, names.start[rows]) * (names.start == names.end)[rows],
+        pick(titles, names.title[rows]),
+    )
+    kinds, title = np.unique(alone + borne, return_inverse=True)
+    bearer = commonest(np.where(borne != 0, title, -1), of, len(kinds))
+    clear = sums_by(title, (borne != 0) & (of == bearer[title])) > _CLEARLY * sums_by(title, borne != 0)
+    own, uses = commonest(np.where(alone != 0, of, -1), title, size), sums_by(of, alone != 0, size)
+    titled = (
+        (uses > _CLEARLY * np.bincount(of, minlength=size))
+        & (uses >= _LEAST_NAMINGS)
+        & ~_is_listed(characters)
+    )
+    found = (titled & pick(clear, own)).nonzero()[0]
+    bearers = bearer[own[found]]
+    able = ~titled[bearers] & (characters.gender[found] + characters.gender[bearers] != 3)
+    return found[able], bearers[able]
+
+
+def _is_listed(characters: Characters) -> Bools:
+    """Mark the characters of the user's cast. They have all their names."""
+    return characters.chains.totals(characters.mentions.names.character >= 0) > 0
+
+
+def _in_novel(characters: Characters) -> Bools:
+    """Mark the mentions of the texts that have enough quotations to go by."""
+    text = characters.mentions.document
+    return (np.bincount(characters.tags.document, minlength=text[-1] + 1) >= _LEAST_QUOTATIONS)[text]
+
+
 def _compared(ours: Ints, theirs: Ints) -> Ints:
     return np.where((ours == -1) | (theirs == -1), 0, 1 + (ours == theirs))
 
 
 def with_aliases(characters: Characters, ranker: Crf | None) -> Characters:
     """Join each character to the one that it probably is."""
-    if (
-        ranker is None
-        or len(characters.tags.starts) < _LEAST_QUOTATIONS
-        or not (table := Aliases(characters)).size
-    ):
+    if len(characters.tags.starts) < _LEAST_QUOTATIONS:
+        return characters
+    characters = characters.joined(*_title_holders(characters))
+    if ranker is None or not (table := Aliases(characters)).size:
         return characters
     probabilities = ranker.rank(table, table.lesser)
     best = best_in_groups(probabilities, table.lesser)
