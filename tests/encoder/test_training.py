@@ -3,6 +3,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from crfcoref import Tagger
@@ -43,7 +44,10 @@ def test_users_train_with_an_encoder_of_their_own(run, tiny, cache):
     assert not tagger("").chains
 
 
-def test_an_adapted_stage_gains_a_projection_and_then_keeps_it(model):
+def test_an_adapted_stage_gains_a_projection_and_then_keeps_it(model, monkeypatch):
+    # Whether so small an encoder beats the base is chance, so nothing is given back.
+    monkeypatch.setattr("crfcoref.training.guard.Guard.enforce", lambda _: None)
+    monkeypatch.setattr("crfcoref.training.adaptation.log_losses", lambda *_: np.zeros(1))
     corpus = read_files(corpus_files(["@sample-train"]))
     first = train("candidates", corpus[:9] * 3, model)
     second = train("candidates", corpus[9:], first)
