@@ -153,13 +153,6 @@ class Clausal(Parsed):
             (self.rows_before > 0) & (self.rows_after > 0)
         )
 
-    @column
-    def verb_within(self) -> Ints:
-        """The sum of: 1 a verb comes before the next punctuation or conjunction, 2 one since the last."""
-        joint = self.previous(self.category.among("PUNCT", "CCONJ"))
-        ahead = (self.next_verb >= 0) & ((self.next_verb < self.next_joint) | (self.next_joint < 0))
-        return bits(ahead, self.previous_verb > joint)
-
     @anchor()
     def complement(self) -> Ints:
         """The head of the clause that it reports or sets beside itself."""
