@@ -41,7 +41,7 @@ recipe_story() {
 }
 
 recipe_test() {
-    set_up test pytest pytest-timeout hypothesis pandas scorch udapi udtools
+    set_up test pytest pytest-timeout hypothesis networkx pandas scorch udapi udtools
     "$PYTHON" -m pytest "$@"
 }
 
