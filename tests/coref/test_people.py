@@ -59,3 +59,11 @@ def test_a_much_used_bare_surname_is_the_man_and_not_his_wife(english):
 def test_a_name_that_people_are_at_is_a_place(english):
     text = "Clara dined at Linwood. Linwood was quiet. Nobody slept at Linwood. " * 4
     assert [chain.type for chain in english(text).chains if chain.name == "Linwood"] == ["place"]
+
+
+def test_a_father_is_not_the_son_that_he_talks_with(english):
+    text = "Edwin Marsh came home.\n\n" + '"Sit down," said Mr. Marsh.\n\n"No," said Edwin.\n\n' * 4
+    assert [{mention.text for mention in chain.mentions} for chain in english(text).chains] == [
+        {"Edwin Marsh", "Edwin"},
+        {"Mr. Marsh"},
+    ]

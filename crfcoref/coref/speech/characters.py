@@ -65,15 +65,19 @@ class Characters:
 
     @lazy
     def gender(self) -> Ints:
-        """An index into GENDERS for each character: by its noun phrases, or else by most of its pronouns."""
+        """An index into GENDERS for each character: as stated, or by its pronouns, or by its given name."""
         mentions = self.mentions
         sign = np.array([0, 1, -1])[mentions.gender.ids]
-        said, taken = (
+        stated, taken, guessed = (
             sums_by(self.chains.of, sign * marks, mentions.size)
-            for marks in (mentions.is_phrase, mentions.is_third)
+            for marks in (
+                mentions.is_phrase & (mentions.stated_gender > 0),
+                mentions.is_third,
+                mentions.is_phrase,
+            )
         )
         clear = np.abs(taken) > 0.5 * self.chains.totals(mentions.is_third & (sign != 0))
-        verdict = np.where(said != 0, said, taken * clear)
+        verdict = np.select([stated != 0, clear], [stated, taken], guessed)
         return (verdict > 0) + 2 * (verdict < 0)
 
     def agreement(self, characters: Ints, rows: Ints) -> Ints:
@@ -131,7 +135,7 @@ class Characters:
         return Characters(self.chains.linked(ours, theirs), self.tags) if len(ours) else self
 
     def given(self, pronouns: Ints, characters: Ints) -> Characters:
-        """Return the characters with these pronouns, and no other mention, moved to them; -1 is nobody."""
+        """Return the characters with these pronouns, and their reflexives, moved to them; -1 is nobody."""
         chains, rows = self.chains, self.mentions.rows
         moves = chains.of[pronouns] != characters
         if not moves.any():
@@ -140,7 +144,7 @@ class Characters:
         moved[pronouns[moves]] = True
         # A link to a mention whose own way to the root has no moved pronoun on it cannot close a loop.
         firm = ~moved[roots_of(np.where(moved | (chains.links < 0), rows, chains.links))]
-        left = (pick(moved, chains.links) & ~moved).nonzero()[0]
+        left = (pick(moved, chains.links) & ~moved & ~self.mentions.form.among("reflexive")).nonzero()[0]
         anaphors, wanted = np.append(pronouns[moves], left), np.append(characters[moves], chains.of[left])
         telling = self.mentions.is_phrase | (self.narrates & (self.chains.links < 0))
         options = (*self.around(firm & telling, wanted, anaphors), *self.around(firm, wanted, anaphors))

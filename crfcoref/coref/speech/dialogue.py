@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from crfcoref.arrays import Floats, Ints, best_in_groups, last_marked, pick
+from crfcoref.arrays import Bools, Floats, Ints, best_in_groups, last_marked, pick
+from crfcoref.coref.candidates import own_subject
 from crfcoref.coref.chains import Chains
 from crfcoref.coref.speech.aliases import narrators_names, with_aliases
 from crfcoref.coref.speech.characters import Characters
@@ -95,8 +96,22 @@ class Dialogue:
     def corrections(self) -> tuple[Ints, Ints, Floats]:
         """Pronouns, the characters that they stand for, and the probability of each."""
         parts = self._tagging(), self._participating(), self._speaking_of()
-        pronouns, characters, probabilities = zip(*parts, strict=True)
-        return np.concatenate(pronouns), np.concatenate(characters), np.concatenate(probabilities)
+        pronouns, characters, probabilities = (
+            np.concatenate([part[at] for part in parts]) for at in range(3)
+        )
+        kept = ~self._clashes(pronouns, characters)[pronouns]
+        return pronouns[kept], characters[kept], probabilities[kept]
+
+    def _clashes(self, pronouns: Ints, characters: Ints) -> Bools:
+        """Mark the pronouns that would make one person of the two in "he hit him", or a "he" of a "she"."""
+        mentions, meant = self.mentions, self.turns.characters.chains.of.copy()
+        meant[pronouns] = characters
+        subjects = mentions.at(own_subject(mentions))
+        marks = np.append(mentions.is_third & (subjects >= 0) & (meant == meant[subjects]), False)
+        marks[subjects[marks[:-1]]] = True
+        gender = mentions.stated_gender * mentions.is_third * (meant >= 0)
+        men, women = (np.bincount(meant[gender == at], minlength=mentions.size)[meant] for at in (1, 2))
+        return marks[:-1] | np.where(gender == 1, women >= men, (gender == 2) & (men >= women))
 
     @lazy
     def characters(self) -> Characters:
