@@ -43,7 +43,7 @@ def model(tagger, passage):
                 span.start, span.end = span.start + len(whole.text), span.end + len(whole.text)
             whole.text += part.text + "\n\n"
             whole.relations.append(relation)
-    return train("discourse", corpus, tagger.model)
+    return train("discourse", corpus, tagger.model, from_scratch=True)
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind[1])
@@ -102,9 +102,8 @@ def test_every_type_comes_back_from_a_file(model, passage, tmp_path, name):
     document = Tagger(model, stages=["implicit"])(" ".join(passage("Joe", kind).text for kind in KINDS))
     write([document], tmp_path / name)
     (again,) = read(tmp_path / name)
-    assert [
-        replace(one, sense=".".join(one.sense.split(".")[:2])) for one in again.relations
-    ] == document.relations
+    assert [one.full_sense for one in again.relations] == [one.full_sense for one in document.relations]
+    assert [replace(one, sense="") for one in again.relations] == [replace(one, sense="") for one in document.relations]
 
 
 def test_a_corrected_sense_overrules_the_full_one(passage):

@@ -79,10 +79,5 @@ def test_tag_gives_relations_as_json_in_the_view_and_as_a_pipe_file(run, tmp_pat
     assert "Contingency.Cause" in run("tag", "a.txt", "--to", "view").out
     assert run("tag", "a.txt", "--to", "pdtb", "-o", "pipes/").status == 0
     fields = next((tmp_path / "pipes").glob("*.pipe")).read_text().split("|")
-    assert [fields[at] for at in (0, 1, 8, 14, 20)] == [
-        "Explicit",
-        "19..26",
-        "Contingency.Cause",
-        "0..18",
-        "27..37",
-    ]
+    assert [fields[at] for at in (0, 1, 14, 20)] == ["Explicit", "19..26", "0..18", "27..37"]
+    assert fields[8] == relation["full_sense"]
