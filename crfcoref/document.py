@@ -111,7 +111,7 @@ class Relation:
     type: str = "Explicit"
     """"Explicit", "AltLex" or "Implicit". A corpus may have others."""
     other_senses: list[str] = field(default_factory=list)
-    full_sense: str = ""
+    full_sense: str = field(default="", compare=False)
     """The sense with its third level where it has one, as in "Temporal.Asynchronous.Precedence"."""
     confidence: float | None = field(default=None, compare=False)
     """The probability that there is such a relation, with this `sense`. A corpus gives none."""

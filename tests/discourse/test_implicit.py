@@ -103,7 +103,9 @@ def test_every_type_comes_back_from_a_file(model, passage, tmp_path, name):
     write([document], tmp_path / name)
     (again,) = read(tmp_path / name)
     assert [one.full_sense for one in again.relations] == [one.full_sense for one in document.relations]
-    assert [replace(one, sense="") for one in again.relations] == [replace(one, sense="") for one in document.relations]
+    assert [replace(one, sense="") for one in again.relations] == [
+        replace(one, sense="") for one in document.relations
+    ]
 
 
 def test_a_corrected_sense_overrules_the_full_one(passage):
