@@ -207,11 +207,11 @@ class Clausal(Parsed):
     @source
     def gist(self, rows: Ints) -> Array:
         """The mean of the encoder's vectors over its sentence."""
-        starts, lengths = self.sentence_starts[self.sequence[rows]], self.lengths[self.sequence[rows]]
-        sums = np.add.reduceat(
-            self.vector(ranges(starts, starts + lengths)[1]), starts_of(lengths), dtype=np.int32
-        )
-        return (sums // lengths[:, None]).astype(np.int8)
+        sentences, places = np.unique(self.sequence[rows], return_inverse=True)
+        starts, lengths = self.sentence_starts[sentences], self.lengths[sentences]
+        vectors = self.vector(ranges(starts, starts + lengths)[1])
+        sums = np.add.reduceat(vectors, starts_of(lengths), dtype=np.int32)
+        return (sums // lengths[:, None]).astype(np.int8)[places]
 
     def shared_words(self, earlier: Ints, later: Ints) -> Ints:
         """Estimate the content words that pairs of sentences share, in steps, from 256-bit sets."""
