@@ -19,7 +19,7 @@ from crfcoref.view.terminal import printable
 Report = tuple[str, Any]
 """As text, and for JSON."""
 
-T = TypeVar("T", Pronoun, Relation)
+T = TypeVar("T", bound=Pronoun | Relation)
 
 _REASONS, _FEATURES = 3, 20
 

@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from crfcoref.arrays import (
+    Array,
     Bools,
     Floats,
     Ints,
@@ -138,7 +139,7 @@ class Argument(Table):
         """The zone, and the other connectives between it and the connective, up to 2."""
         return mixed(self.zone.ids, np.minimum(self._between(self.pieces.signal[self.piece] != 0), 2))
 
-    def _crossed(self, values: Ints | Bools) -> Ints:
+    def _crossed(self, values: Array) -> Ints:
         """Sum the values of the tokens between each row and the connective."""
         sums, first = counts_before(values), self.pieces.first[self.piece]
         return np.abs(sums[first] - sums[self.connectives.end[self.connective]])

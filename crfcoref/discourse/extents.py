@@ -206,6 +206,7 @@ def find_argument(rows: Argument, labeller: Crf, ranker: Crf | None) -> tuple[Pa
     if not rows.size:
         return Parts.none(), np.zeros(rows.connectives.size)
     opens, inside, closes = rows.chances(labeller)
+    chances: Floats
     if rows.pieces.by_word:
         chosen, chances = rows.best_path(labeller), np.ones(rows.connectives.size)
         np.minimum.at(chances, rows.connective, np.where(chosen, inside, 1 - inside))

@@ -120,7 +120,8 @@ def find_arg1(
     connectives: Connectives, senses: Labels, arg2: Parts, model: Model
 ) -> tuple[Parts, Floats, Floats]:
     """Return Arg1, the probability of its sentence, and its probability within that."""
-    crf, sentences, of_scope = model["arg1"], None, np.ones(connectives.size)
+    crf, sentences = model["arg1"], None
+    of_scope: Floats = np.ones(connectives.size)
     if not reads_words(crf.templates):
         sentences, of_scope = Scope(connectives, arg2).choose(model["scope"])
     arg1, chances = find_argument(Arg1(connectives, senses, arg2, sentences), crf, model.stages.get("extent"))
