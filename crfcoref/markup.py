@@ -19,9 +19,9 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?:\r
 _PARAGRAPH = re.compile(r"(?:^[^\S\n]*\S.*\n?)+", re.MULTILINE)
 _INDENTED = re.compile(r"(?:(?: {4}| {0,3}\t).*\n?)+")
 _LIST_ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d{1,9}[.)]) +", re.MULTILINE)
-_CODE_SIGN = re.compile(r"[={}<>\\|]|[#$](?!\d)|\w\((?!s\))|^\s*//", re.MULTILINE)
-_OPENS_SENTENCE = re.compile(r"""\s*[-—–"'“‘«(_*.…\d ]*([^\W\d_])""")
-_ENDS_SENTENCE = re.compile(r"""[.!?…]["'”’»)_*]*(?:\s|\Z)|[。！？]|(?:[^\W\d_]+,? ){5}""")
+_CODE_SIGN = re.compile(r"[={}<>\\|]|[#$](?!\d)|\w\((?!s\))|^[ \t]{0,40}//", re.MULTILINE)
+_OPENS_SENTENCE = re.compile(r"""[-—–"'“‘«(_*.…\d\s]*([^\W\d_])""")
+_ENDS_SENTENCE = re.compile(r"""[.!?…]["'”’»)_*]*(?:\s|\Z)|[。！？]|\b(?:[^\W\d_]{1,30},? ){5}""")
 _MARKDOWN = re.compile(r"^#{1,6} \w|^```|\]\(", re.MULTILINE)
 _QUOTE_MARKERS = re.compile(r"^[ \t]*>[> \t]*", re.MULTILINE)
 # Encoded files: a data URI, one long run, or the lines of an e-mail's attachment.

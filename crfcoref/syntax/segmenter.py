@@ -210,10 +210,16 @@ def split_tokens(batch: Batch, model: Model) -> Segments:
 def _joined(pieces: Segments, joined: Ints, model: Model) -> Segments:
     """Return the tokens that are made by adding each of the `joined` pieces to the one before."""
     starts, ends = np.delete(pieces.starts, joined), np.delete(pieces.ends, joined - 1)
-    words = pieces.vocabulary.tokens.copy()
-    for row in joined[::-1].tolist():
-        words[row - 1] += words[row]
-    return Segments.of(pieces.batch, starts, ends, np.delete(np.array(words, object), joined).tolist(), model)
+    parts, firsts = (
+        pieces.vocabulary.tokens,
+        np.append(np.delete(np.arange(len(pieces)), joined), len(pieces)),
+    )
+    words, grown = np.array(parts, object)[firsts[:-1]], (np.diff(firsts) > 1).nonzero()[0]
+    words[grown] = [
+        "".join(parts[first:stop])
+        for first, stop in zip(firsts[grown].tolist(), firsts[grown + 1].tolist(), strict=True)
+    ]
+    return Segments.of(pieces.batch, starts, ends, words.tolist(), model)
 
 
 def _uncontracted(tokens: Segments, model: Model) -> Segments:
