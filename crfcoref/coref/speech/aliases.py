@@ -26,7 +26,7 @@ from crfcoref.crf.table import Table, block, column, lazy
 _MOST, _LEAST_NAMINGS, _LEAST_QUOTATIONS = 50, 5, 50
 _NEIGHBOURS = 12
 _SLIPS = 500  # in so many quotations, any stray word may once seem to call the narrator
-_SURE, _CLEARLY = 0.6, 0.75
+_SURE, _CLEARLY, _OWN_SHARE = 0.6, 0.75, 0.25
 
 
 class Talk:
@@ -62,21 +62,26 @@ def narrators_names(characters: Characters) -> tuple[Ints, Ints]:
 
     others = np.stack([talk.beside(-1), talk.beside(1), characters.of(tags.hearer)])[:, talk.called]
     answered = pick(characters.is_narrator, others).any(0)
-    elsewhere = pick(characters.namings > 0, np.where(others == talk.speaker[talk.called], -1, others)).any(0)
-    answers, against = tally(talk.calls, answered), tally(talk.calls, elsewhere & ~answered)
-    # A narrator is often silent, so a call that nobody else answers counts a little too.
-    votes = answers + tally(talk.calls, ~elsewhere & ~answered) / 3
+    rivals = np.where(
+        pick(characters.namings > 0, others) & (others != talk.speaker[talk.called]), others, -1
+    )
+    callees = np.broadcast_to(of[talk.calls], rivals.shape)
+    rival = commonest(callees.ravel(), np.where(answered, -1, rivals).ravel(), mentions.size)
+    answers, calls = tally(talk.calls, answered), tally(talk.calls, None)
+    against = tally(talk.calls, ((rivals == rival[callees]) & (rivals >= 0)).any(0) & ~answered)
+    # A narrator is often silent, so a call counts a little unless it is one other person who mostly answers.
+    votes = answers + (calls - answers - against) / 3
     quoted = (characters.naming & (mentions.quotation >= 0)).nonzero()[0]
     own = tally(quoted, pick(characters.is_narrator, talk.speaker[mentions.quotation[quoted]]))
     told = characters.chains.totals(characters.naming & (mentions.quotation < 0))
     chance = np.bincount(tags.document, minlength=mentions.document[-1] + 1)[mentions.document] / _SLIPS
-    names = (
-        (answers > 0) & (votes > np.maximum(against / 3, chance)) & (votes > 2 * (own + told))
-    ).nonzero()[0]
+    # A narrator seldom says or writes their own name.
+    foreign = np.maximum(own, told) <= _OWN_SHARE * characters.namings
+    names = ((answers > 0) & (votes > np.maximum(against, chance)) & foreign).nonzero()[0]
     names = names[np.lexsort((-votes[names], mentions.document[names]))]
     opens = changes(mentions.document[names])
     alike = characters.gender[names] + characters.gender[names[opens][opens.cumsum() - 1]] != 3
-    names = names[opens | (alike & (answers > against + 2)[names])]
+    names = names[opens | (alike & (answers >= np.maximum(against, 3))[names])]
     narrators = characters.is_narrator.nonzero()[0]
     return names, narrators[mentions.document[narrators].searchsorted(mentions.document[names])]
 
