@@ -75,6 +75,8 @@ def test_a_doubtful_referent_is_left_out(english):
         ("Prime Minister Ines Roth resigned. She was ill.", "Ines Roth was ill."),
         ("Ines Roth won. Roth smiled. Roth waved. Ines Roth left, as she was ill.", "as Ines Roth was ill."),
         ("Ines Roth won. Roth smiled. Roth waved. Roth left, as she was ill.", "as Roth was ill."),
+        ("Roth and colleagues published their data.", "Roth and colleagues' data."),
+        ("# Using Pumps\n\nWe sell pumps. Pumps fail when they run dry.", "when pumps run dry."),
         ("Milo lives on his own.", "on his own."),
         ("The twins came, and Milo fed them all.", "fed them all."),
         ("The board met. They also are late.", "They also are late."),

@@ -48,11 +48,13 @@ class Wording:
         rows = (self.by_name & self.is_quotable).nonzero()[0]
         usual = np.full(self.mentions.size, -1)
         if len(rows):
-            first, last = (edge[rows] for edge in self.extents.name)
+            first, last = (edge[rows] for edge in self.bounds)
             sums, chain = counts_before(self.tokens.lower), self.chains.of[rows]
             _, firsts, uses = np.unique(sums[last + 1] - sums[first] + chain, True, False, True)
+            # A title that is also used to address its holder needs its article elsewhere.
+            uses = uses + 0.5 * self.tokens.category[first[firsts]].among("DET")
             order = np.lexsort((firsts, chain[firsts]))
-            best = firsts[order[best_in_groups(uses.astype(float)[order], chain[firsts[order]])]]
+            best = firsts[order[best_in_groups(uses[order], chain[firsts[order]])]]
             usual[chain[best]] = rows[best]
         return usual
 
@@ -61,11 +63,17 @@ class Wording:
         return self.mentions.phrases.name_end[self.mentions.heads]
 
     @lazy
+    def _is_possessor(self) -> Bools:
+        owning = self.mentions.phrases.pronoun_field("form").among("possessive")
+        return owning | self.tokens.deprel.among("nmod:poss")
+
+    @lazy
     def _opening(self) -> tuple[Ints, Bools]:
         """The first token to copy, and whether a quantity or some modifiers before it are left out."""
         mentions, tokens, first = self.mentions, self.tokens, self.extents.first
         heads, determiner = mentions.heads, mentions.determiner
         kept = mentions.definiteness.among("definite", "demonstrative", "possessed") & (determiner >= first)
+        kept &= ~mentions.definiteness.among("possessed") | self._is_possessor[determiner]
         start = np.where(kept, np.maximum(first, mentions.phrases.first[determiner]), first)
         start = np.where(kept & ~mentions.definiteness.among("possessed"), determiner, start)
         describes = tokens.category.among("NOUN", "PROPN", "ADJ", "VERB", "X") | tokens.spelled('"')
@@ -159,6 +167,10 @@ class Wording:
             clauses[last + 1] - clauses[first] <= (tokens.subject[mentions.heads] >= 0)
         )
         nominal = tokens.category[mentions.heads].among("NOUN", "PROPN") | mentions.coordinated | self.by_name
+        joints = counts_before(tokens.category.among("CCONJ") | tokens.spelled("、"))
+        tidy &= ~mentions.coordinated | (
+            (joints[last] > joints[first]) & ~tokens.word_class[first].among("demonstrative")
+        )
         # A name of one character is more often a part that was cut off.
         tidy &= ~self.by_name | (last > first) | (tokens.characters[first] > 1)
         return mentions.is_phrase & nominal & ~vague & tidy
@@ -172,17 +184,28 @@ class Wording:
             mentions.definiteness.among("bare") & ~tokens.spelled(",", "(")[self._head_end + 1 - tokens.size]
         )
         named = tokens.category[self.bounds[0]].among("PROPN") & mentions.coordinated
-        return (self._opening[1] | restricted) & ~self.by_name & ~named
+        # "The young Texan" is "the Texan", though "the young Ida" is "Ida".
+        described = (
+            mentions.definiteness.among("definite")
+            & (mentions.name == mentions.heads)
+            & self._lacks_determiner
+        )
+        described &= (tokens.personhood[mentions.heads] >= 3) & (tokens.name_gender[self.bounds[0]] == 0)
+        return np.where(
+            self.by_name,
+            described & (self.bounds[0] == self.bounds[1]),
+            (self._opening[1] | restricted) & ~named,
+        )
+
+    @lazy
+    def _lacks_determiner(self) -> Bools:
+        return ~self.tokens.category[self.bounds[0]].among("DET", "PRON")
 
     @lazy
     def is_bare(self) -> Bools:
         """Whether its words are a common noun's, without a determiner."""
         opener = self.tokens.category[self.bounds[0]]
-        return (
-            ~opener.among("DET", "PRON")
-            & ~self.by_name
-            & ~(opener.among("PROPN") & self.mentions.coordinated)
-        )
+        return self._lacks_determiner & ~self.by_name & ~(opener.among("PROPN") & self.mentions.coordinated)
 
     @lazy
     def _recased(self) -> Bools:
@@ -192,7 +215,15 @@ class Wording:
         capital, word = tokens.casing.among("capital"), tokens.lower + tokens.document
         proper = tokens.category.among("PROPN") | phrases.is_title | (tokens.entity >= 0)
         proper |= rolled(~tokens.casing.among("lower", "symbol", "digit"), -1) & tokens.category.among("NOUN")
-        proper = proper[first] | self.by_name | is_among(word[first], word[capital & ~opens])
+        proper = proper[first] | is_among(word[first], word[capital & ~opens])
+        proper = self.by_name | (
+            proper
+            & ~(
+                is_among(word[first], word[tokens.casing.among("lower")])
+                & (tokens.entity[first] < 0)
+                & ~self.mentions.coordinated
+            )
+        )
         grammatical = tokens.category.among("DET") | phrases.pronoun_field("form").among("possessive")
         return (opens & capital)[first] & (grammatical[first] | ~proper)
 

@@ -81,8 +81,10 @@ class English(Language):
     rewrites_speakers = True
 
     def placed(self, phrase: str, site: Site) -> Placed | None:
-        # The tagger and the parser differ on "gave her books".
-        if site.word(site.pronoun) == "her" and site.owns != (site.tag(site.pronoun) == "PRP$"):
+        word, following = site.word(site.pronoun), site.tag(site.pronoun + 1)
+        owns = site.tag(site.pronoun) == "PRP$" or following in ("JJ", "CD", "NN", "NNS")
+        # "Gave her books" reads both ways, and "be it" is a formula.
+        if (word == "her" and site.owns != owns) or (site.word(site.pronoun - 1), word) == ("be", "it"):
             return None
         if site.owns and site.governor == site.pronoun + 1 and site.word(site.governor) in _IDIOMATIC:
             return None  # "on his own"
@@ -91,6 +93,7 @@ class English(Language):
     def possessive(self, phrase: str, plural: bool) -> str | None:
         if phrase.endswith(("'s", "’s", '"', "”")):
             return None
+        plural |= " and " in phrase and phrase.split()[-1].islower()
         return phrase + ("'" if plural and phrase.endswith("s") else "'s")
 
     def contracted(self, phrase: str, site: Site) -> str | None:
