@@ -81,10 +81,10 @@ def sites(wording: Wording, rows: Ints, sources: Ints, heads: Ints) -> Iterator[
         mentions.gender.among("feminine")[sources],
         wording.is_bare[sources],
     )
-    sequences = tokens.vocabulary.tokens, tokens.tag.tolist(), tokens.deprel.tolist()
+    words, tags, relations = tokens.vocabulary.tokens, tokens.tag.tolist(), tokens.deprel.tolist()
     for first, stop, before, start, head, governor, owned_end, owns, leans, plural, feminine, bare in zip(
         *(c.tolist() for c in columns), strict=True
     ):
         gap = segments.batch.text[before:start] if before <= start else None
-        place = (range(first, stop), head, governor, owned_end)
-        yield Site(*sequences, wording.extents.text, *place, owns, leans, gap, plural, feminine, bare)
+        place = (range(first, stop), head, governor, owned_end, owns, leans, gap)
+        yield Site(words, tags, relations, wording.extents.text, *place, plural, feminine, bare)

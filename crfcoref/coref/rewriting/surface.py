@@ -15,7 +15,7 @@ _JOINED_BEFORE = re.compile(
     rf"(?:\w{_JOINER}|\w[-‐‑\xad][\s>]+|\(\w\)|[a-z]\.(?=[a-z])|[@#$\\/]|[^\W_]_+)\w\Z"
 )
 _JOINED_AFTER = re.compile(rf"\x00*(?:{_JOINER}\x00*\w|[-‐‑\xad](?![-‐‑])|_+[^\W_]|\(|\.[a-z])")
-_HYPHEN_BEFORE, _HYPHEN_AFTER = re.compile(r"\w[-‐‑]\Z"), re.compile(r"[-‐‑]\w")
+_HYPHEN_BEFORE, _HYPHEN_AFTER = re.compile(r"\w[-‐‑]\Z"), re.compile(r"[-‐‑]\w|[+#]")
 _MARK = re.compile(r"""[\x00`*_~<>|(){}\[\]"“”«»]""")
 _STRAY = re.compile(r"[`*~<>|]|\s(?:#+|//|--|%|;+)\s")
 _ITALICS = re.compile(r"\b_+|(?<!_)_+\b")

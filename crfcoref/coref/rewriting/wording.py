@@ -52,15 +52,26 @@ class Wording:
             sums, chain = counts_before(self.tokens.lower), self.chains.of[rows]
             _, firsts, uses = np.unique(sums[last + 1] - sums[first] + chain, True, False, True)
             # A title that is also used to address its holder needs its article elsewhere.
-            uses = uses + 0.5 * self.tokens.category[first[firsts]].among("DET")
+            votes = uses + 0.5 * self.tokens.category[first[firsts]].among("DET")
             order = np.lexsort((firsts, chain[firsts]))
-            best = firsts[order[best_in_groups(uses[order], chain[firsts[order]])]]
+            best = firsts[order[best_in_groups(votes[order], chain[firsts[order]])]]
             usual[chain[best]] = rows[best]
         return usual
 
     @lazy
     def _head_end(self) -> Ints:
-        return self.mentions.phrases.name_end[self.mentions.heads]
+        return self._past_code(self.mentions.phrases.name_end[self.mentions.heads])
+
+    def _past_code(self, last: Ints) -> Ints:
+        """The parser ends "the `pub` keyword" at the backtick."""
+        tokens = self.tokens
+        closes = (
+            tokens.spelled("`")
+            & ~tokens.spaced
+            & rolled(tokens.category.among("NOUN"), -1)
+            & (tokens.rows_after > 0)
+        )
+        return last + 2 * np.append(closes, False)[last + 1]
 
     @lazy
     def _is_possessor(self) -> Bools:
@@ -144,7 +155,7 @@ class Wording:
         article &= first - determiner <= _MOST_MODIFIERS
         return (
             np.where(self.by_name, np.where(article, determiner, first), self._opening[0]),
-            np.where(self.by_name, last, np.maximum(self._closing, last)),
+            np.where(self.by_name, self._past_code(last), np.maximum(self._closing, last)),
         )
 
     @lazy
@@ -184,13 +195,11 @@ class Wording:
             mentions.definiteness.among("bare") & ~tokens.spelled(",", "(")[self._head_end + 1 - tokens.size]
         )
         named = tokens.category[self.bounds[0]].among("PROPN") & mentions.coordinated
-        # "The young Texan" is "the Texan", though "the young Ida" is "Ida".
-        described = (
-            mentions.definiteness.among("definite")
-            & (mentions.name == mentions.heads)
-            & self._lacks_determiner
-        )
-        described &= (tokens.personhood[mentions.heads] >= 3) & (tokens.name_gender[self.bounds[0]] == 0)
+        # "The young Texan" is "the Texan", and so is "Texan" beside it. "The young Ida" is "Ida".
+        word = tokens.lower[mentions.heads] + self.chains.of
+        described = is_among(word, word[mentions.definiteness.among("definite")]) & self._lacks_determiner
+        described &= (tokens.personhood[self.bounds[0]] >= 3) & (self.bounds[0] == mentions.heads)
+        described &= (tokens.name_gender[mentions.heads] == 0) | mentions.phrases.is_title[mentions.heads]
         return np.where(
             self.by_name,
             described & (self.bounds[0] == self.bounds[1]),
@@ -213,17 +222,13 @@ class Wording:
         tokens, phrases, first = self.tokens, self.mentions.phrases, self.bounds[0]
         opens = (tokens.rows_before == 0) | rolled(tokens.category.among("PUNCT"), 1)
         capital, word = tokens.casing.among("capital"), tokens.lower + tokens.document
-        proper = tokens.category.among("PROPN") | phrases.is_title | (tokens.entity >= 0)
-        proper |= rolled(~tokens.casing.among("lower", "symbol", "digit"), -1) & tokens.category.among("NOUN")
-        proper = proper[first] | is_among(word[first], word[capital & ~opens])
-        proper = self.by_name | (
-            proper
-            & ~(
-                is_among(word[first], word[tokens.casing.among("lower")])
-                & (tokens.entity[first] < 0)
-                & ~self.mentions.coordinated
-            )
+        marked = (tokens.category.among("PROPN") | phrases.is_title)[first] | is_among(
+            word[first], word[capital & ~opens]
         )
+        # A heading gives any word a capital, so one that is also written without is no name.
+        common = is_among(word[first], word[tokens.casing.among("lower")]) & ~self.mentions.coordinated
+        in_name = rolled(tokens.casing.among("capital", "upper"), -1) & tokens.category.among("NOUN", "PROPN")
+        proper = self.by_name | (in_name | (tokens.entity >= 0))[first] | (marked & ~common)
         grammatical = tokens.category.among("DET") | phrases.pronoun_field("form").among("possessive")
         return (opens & capital)[first] & (grammatical[first] | ~proper)
 

@@ -34,5 +34,5 @@ def with_affiliations(chains: Chains) -> Chains:
             and mentions.is_subject[pronoun]
             and mentions.sentence[pronoun] == mentions.sentence[firm]
         ):
-            links.setdefault(chains.of[pronoun], firm)
+            links.setdefault(chains.of.item(pronoun), firm)
     return chains.linked(np.array(list(links), np.int64), np.array(list(links.values()), np.int64))
