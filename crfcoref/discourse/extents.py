@@ -202,20 +202,21 @@ def winners(scores: Floats, groups: Ints) -> tuple[Ints, Floats]:
 
 
 def find_argument(rows: Argument, labeller: Crf, ranker: Crf | None) -> tuple[Parts, Floats]:
-    """Return an argument for each connective that has a row, and its probability."""
+    """Return an argument for each connective that has a row, and its probability.
+
+    Without a ranker, it is the labeller's best path.
+    """
     if not rows.size:
         return Parts.none(), np.zeros(rows.connectives.size)
     opens, inside, closes = rows.chances(labeller)
     chances: Floats
-    if rows.pieces.by_word:
+    if rows.pieces.by_word or not ranker:
         chosen, chances = rows.best_path(labeller), np.ones(rows.connectives.size)
         np.minimum.at(chances, rows.connective, np.where(chosen, inside, 1 - inside))
         return rows.parts(chosen), chances
     extents = Extents.paired(rows, opens >= _LEAST_EDGE, closes >= _LEAST_EDGE)
-    scores = np.log(opens[extents.opening] * closes[extents.closing])
-    if ranker:
-        scores = _LABELLER_SHARE * scores + (1 - _LABELLER_SHARE) * extents.scores(ranker)
-    chosen, chances = extents.choose(scores)
+    edges = np.log(opens[extents.opening] * closes[extents.closing])
+    chosen, chances = extents.choose(_LABELLER_SHARE * edges + (1 - _LABELLER_SHARE) * extents.scores(ranker))
     broken = (sums_by(rows.connective, opens, len(chances)) > _SURELY_BROKEN) | (chances == 0)
     if broken[rows.connective].any():
         chosen = np.where(broken[rows.connective], rows.best_path(labeller), chosen)
