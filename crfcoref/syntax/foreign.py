@@ -9,7 +9,6 @@ import logging
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +35,8 @@ _LEAST_FIT = 600
 _TELLING_LENGTH = 4
 """Shorter words are words of many languages."""
 _LONGEST_TERM = 8
+_LEAST_WORDS = 0.6
+"""The least share of words among the tokens of prose."""
 _MOST_MESSAGES = 10
 _SAMPLE, _AROUND = 2000, 40
 _NOT_WORDS = re.compile(r"[^\w'’\u0300-\u1dff-]+")
@@ -71,31 +72,36 @@ class Foreign:
         self._mark(firsts, marks, np.ones(len(firsts), bool))
         firsts = (quotes | (tokens.rows_before == 0)).nonzero()[0]
         self._mark(firsts, marks, self._matter(firsts))
-        if marks.any():
-            # In a foreign text, a line too short to judge is foreign too.
-            doubtful = self._mostly(marks)[tokens.document] & ~marks
-            for first, stop in _runs((paragraphs | changes(marks)).nonzero()[0], tokens.size):
-                if doubtful[first]:
-                    marks[first:stop] = not self._guess(first, stop).own and not self._is_known(first, stop)
-        return marks
+        if not marks.any():
+            return marks
+        # In a foreign text, a line too short to judge is foreign too. In any other, a term is not.
+        mostly = (np.bincount(tokens.document, 2.0 * marks - 1) > 0)[tokens.document]
+        for first, stop in _runs((paragraphs | changes(marks)).nonzero()[0], tokens.size):
+            if mostly[first] and not marks[first]:
+                marks[first:stop] = not self._guess(first, stop).own and not self._is_known(first, stop)
+        opens = changes(marks) | changes(tokens.document)
+        return marks & (mostly | self._matter(opens.nonzero()[0])[opens.cumsum() - 1])
 
     @lazy
     def _bounds(self) -> Ints:
         return self.tokens.segments.document_bounds
 
-    def _mostly(self, marks: Bools) -> Bools:
-        """Mark the texts of which more than half the tokens are marked."""
-        return np.bincount(self.tokens.document, 2.0 * marks - 1) > 0
+    @lazy
+    def _is_word(self) -> Bools:
+        return np.fromiter(map(str.isalpha, self.tokens.vocabulary.lower), bool)[self.tokens.ids]
+
+    @lazy
+    def _is_pronoun(self) -> Bools:
+        return self.tokens.vocabulary.pronoun.ids[self.tokens.ids] > 0
 
     @lazy
     def _counted(self) -> Bools:
         """The words that tell a language. Names do not."""
         tokens = self.tokens
-        plain = np.fromiter(map(str.isalpha, tokens.vocabulary.lower), bool)[tokens.ids]
         lower = tokens.casing.among("lower", "caseless")
         if (upper := tokens.casing.among("upper")).any():
             lower = lower | (upper & (np.bincount(tokens.sequence, lower) == 0)[tokens.sequence])
-        return plain & lower
+        return self._is_word & lower
 
     @lazy
     def _unknown(self) -> Bools:
@@ -112,15 +118,14 @@ class Foreign:
     def _least_unknown(self) -> float:
         if self._has_lexicon:
             return _UNKNOWN_WITH_LEXICON
-        listed = any(_kind(code) == self._code for _, code in pycld2.LANGUAGES)
+        # CLD2 has codes such as "xx-Latn" for scripts.
+        listed = any(_kind(code) == self._code for _, code in pycld2.LANGUAGES if not code.startswith("xx"))
         return _UNKNOWN_WITHOUT if listed else _UNKNOWN_FOR_UNLISTED_CODE
 
     def _matter(self, firsts: Ints) -> Bools:
         """Mark the runs that are more than a term or a heading, or have what looks like a pronoun."""
-        pronouns = self.tokens.vocabulary.pronoun.ids[self.tokens.ids]
-        return (np.add.reduceat(self._counted, firsts) >= _LONGEST_TERM) | (
-            np.add.reduceat(pronouns, firsts) > 0
-        )
+        words, pronouns = (np.add.reduceat(marks, firsts) for marks in (self._counted, self._is_pronoun))
+        return (words >= _LONGEST_TERM) | (pronouns > 0)
 
     def _mark(self, firsts: Ints, marks: Bools, chosen: Bools) -> None:
         """Judge the chosen ones among the runs of tokens that begin at `firsts`."""
@@ -140,6 +145,8 @@ class Foreign:
         # A model that knows few words finds unknown ones in any short sentence.
         if not guess.sure and (not self._has_lexicon or counted < 2 or unknown < telling):
             return False
+        if not guess.sure and self._is_symbols(first, stop):
+            return False
         if not guess.sure and self._guess(first, stop, best_effort=True).own > _MOST_OWN:
             return unknown >= max(3, 0.5 * counted, 2 * telling + 1)
         # Among sentences that are plainly the model's own, a few odd spellings make no other language.
@@ -148,6 +155,14 @@ class Foreign:
         if around.own > _MOST_OWN:
             return unknown > (1 if guess.sure else 2) * telling and 3 * unknown >= counted
         return 3 * unknown > telling
+
+    def _is_symbols(self, first: int, stop: int) -> bool:
+        """Measures, formulas and lists of abbreviations are in no language, and have nothing to rewrite."""
+        run = slice(first, stop)
+        pronouns = self._is_pronoun[run] & (
+            self._counted[run] | (self.tokens.characters[run] > 1)
+        )  # no "(I)"
+        return bool(self._is_word[run].mean() < _LEAST_WORDS and not pronouns.any())
 
     def _is_known(self, first: int, stop: int) -> bool:
         return bool(self._guess(first, stop, best_effort=True).own and not self._unknown[first:stop].any())
@@ -166,10 +181,10 @@ class Foreign:
         """Warn of each text's foreign passages."""
         tokens, marks, segments = self.tokens, self.marks, self.tokens.segments
         firsts = (changes(marks) | changes(tokens.document)).nonzero()[0]
-        notable = marks[firsts] & (self._mostly(marks)[tokens.document[firsts]] | self._matter(firsts))
         passages: dict[int, list[tuple[int, int]]] = {}
-        for first, stop in compress(_runs(firsts, tokens.size), notable):
-            passages.setdefault(tokens.document.item(first), []).append((first, stop))
+        for first, stop in _runs(firsts, tokens.size):
+            if marks[first]:
+                passages.setdefault(tokens.document.item(first), []).append((first, stop))
         messages = []
         for number, runs in passages.items():
             document, shift = documents[number], segments.batch.offsets[number]

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from crfcoref import Tagger
+from crfcoref import Document, Tagger
 from crfcoref.languages import language_of
 from crfcoref.lexicon import Lexicon
+from crfcoref.syntax.foreign import Foreign
+from crfcoref.syntax.pipeline import segment
+from crfcoref.syntax.words import Words
 
 ENGLISH = "Nora Quill repaired the old fence, and then she painted the garden gate."
 SPANISH = "Lucía llegó tarde a la estación. Todavía no he hablado con su hermano, pero he comprado el pan."
@@ -67,6 +70,21 @@ def test_only_the_foreign_part_of_a_text_is_left(tagger, caplog, form):
 def test_short_or_mixed_english_is_rewritten(tagger, caplog, text):
     assert tagger(text).resolved(threshold=0).count("Omar") == 2
     assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "GAPF: 5′-ACCGTTAGGCATTGAC-3′\n\nGAPR: 5′-TTGACCGGATCAATGC-3′\n\n" * 2,
+        "Bars: (a–c), 20 μm; (d), 45 μm; (e–g), 5 μm; (H), 10 μm; (I), 15 μm.",
+        "Lim, limonene; Car, carvone; Ger, geraniol; Lin, linalool; Cit, citral; Oct, octanal; Hex, hexanal",
+        "TH - tyrosine hydroxylase",
+        "(14 KB TIF)",
+    ],
+)
+def test_symbols_and_terms_are_in_no_other_language(tagger, line):
+    text = "\n\n".join([*[ENGLISH] * 4, line, ENGLISH])
+    assert not Foreign(Words(segment([Document(text)], tagger.model))).marks.any()
 
 
 @pytest.mark.parametrize("code", ["pt-BR", "xx"])
