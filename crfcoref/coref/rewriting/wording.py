@@ -84,7 +84,9 @@ class Wording:
         mentions, tokens, first = self.mentions, self.tokens, self.extents.first
         heads, determiner = mentions.heads, mentions.determiner
         kept = mentions.definiteness.among("definite", "demonstrative", "possessed") & (determiner >= first)
-        kept &= ~mentions.definiteness.among("possessed") | self._is_possessor[determiner]
+        # Where the tables list no articles, they count as possessors, and none could be put back.
+        if not {"definite", "indefinite"}.isdisjoint(self._language.numbered_classes[0]):
+            kept &= ~mentions.definiteness.among("possessed") | self._is_possessor[determiner]
         start = np.where(kept, np.maximum(first, mentions.phrases.first[determiner]), first)
         start = np.where(kept & ~mentions.definiteness.among("possessed"), determiner, start)
         describes = tokens.category.among("NOUN", "PROPN", "ADJ", "VERB", "X") | tokens.spelled('"')
