@@ -11,7 +11,8 @@ from typer import Option
 from crfcoref.cli.options import Encoding, From, IdField, Inputs, Output, Quiet, Raw, TextField, To
 from crfcoref.cli.tag import Jobs, Lang, Model
 from crfcoref.errors import InputError
-from crfcoref.formats import ReadOptions
+from crfcoref.formats import Format, ReadOptions
+from crfcoref.formats.source import Source
 from crfcoref.jobs.progress import Progress
 from crfcoref.jobs.streams import STANDARD_OUTPUT, Destination, input_files, to_terminal
 from crfcoref.outputs.guard import Guard
@@ -76,9 +77,17 @@ def link(
         Workers(jobs or os.cpu_count() or 1) if jobs != 1 else nullcontext() as executor,
         Progress(shown=not (quiet or to_terminal(output))) as progress,
     ):
-        files = input_files(inputs, from_, options)
-        if add_to:
-            files = [file for file in files if file[0].path.resolve() != add_to.resolve()]
+        files = _each_once(input_files(inputs, from_, options), add_to)
         earlier = read_reviewed(add_to, options=ReadOptions(raw=raw)) if add_to else ()
         documents = progress.counted(document for source, format in files for document in format.read(source))
         destination.write(linker.pipe(documents, earlier, executor=executor))
+
+
+def _each_once(files: list[tuple[Source, Format]], earlier: Path | None) -> list[tuple[Source, Format]]:
+    """A file may be named twice, as in "news news/a.txt", and the earlier result may be among the inputs."""
+    firsts: dict[Path, tuple[Source, Format]] = {}
+    for file in files:
+        firsts.setdefault(file[0].path.resolve(), file)
+    if earlier:
+        firsts.pop(earlier.resolve(), None)
+    return list(firsts.values())

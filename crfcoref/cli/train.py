@@ -12,7 +12,7 @@ from crfcoref.cli.signals import stopping_at_once
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.formats import ReadOptions
-from crfcoref.outputs.guard import check_writable
+from crfcoref.outputs.guard import Guard, check_writable
 from crfcoref.view.tables import table
 from crfcoref.view.terminal import printable
 
@@ -78,66 +78,71 @@ def train(
 
     logging.getLogger("crfcoref").setLevel(logging.WARNING if quiet else logging.INFO)
     options = ReadOptions(encoding, text_field, id_field, raw=raw)
-    _check_folders(output, folds)
     if teacher and not unlabelled:
         raise InputError("--teacher needs text to label: add --unlabelled CORPUS.")
     if stage in ("sequence", "lexicon"):
         _refuse(stage, unlabelled=unlabelled)
-    if stage == "sequence":
-        _refuse(stage, base=base, extra=extra, folds=folds, encoder=encoder, borrow=borrow)
-        about = _train_sequence(corpus, dev or [], templates, options, output)
-    elif stage == "lexicon":
-        _refuse(stage, base=base, extra=extra, folds=folds, dev=dev, templates=templates, borrow=borrow)
-        about = _train_lexicon(corpus, Path(encoder) if encoder else None, lang, output)
-    else:
-        from crfcoref.training.stages import read_templates, stages_named
-        from crfcoref.training.teacher import default_teacher, labelled_by
-        from crfcoref.training.train import starting_model
-        from crfcoref.training.train import train as train_model
+    with _guard(output, folds, base, [*corpus, templates, teacher, borrow]):
+        if stage == "sequence":
+            _refuse(stage, base=base, extra=extra, folds=folds, encoder=encoder, borrow=borrow)
+            about = _train_sequence(corpus, dev or [], templates, options, output)
+        elif stage == "lexicon":
+            _refuse(stage, base=base, extra=extra, folds=folds, dev=dev, templates=templates, borrow=borrow)
+            about = _train_lexicon(corpus, Path(encoder) if encoder else None, lang, output)
+        else:
+            from crfcoref.training.stages import read_templates, stages_named
+            from crfcoref.training.teacher import default_teacher, labelled_by
+            from crfcoref.training.train import starting_model
+            from crfcoref.training.train import train as train_model
 
-        base = base or ("crossdoc" if stage.startswith("crossdoc") else lang)
-        start = starting_model(base, borrow=borrow, encoder=encoder)
-        if stage != "all":
-            # A slip in a name or a template should not wait for the corpus to be read.
-            read_templates(stages_named(stage), start.language.code, templates)
-        corpora = ((corpus, from_), (dev, from_), (extra, None), (unlabelled, None))
-        documents, held_out, partial, texts = _read(options, *corpora)
-        if texts:
-            partial += labelled_by(Model.load(teacher or default_teacher(start.language.code)), texts)
-        with stopping_at_once():
-            model = train_model(
-                stage,
-                documents,
-                start,
-                templates=templates,
-                extra=partial,
-                dev=held_out,
-                folds=folds,
-                from_scratch=from_scratch,
-            )
-        model.save(output)
-        before = start.about.get("scores", {})
-        about = {
-            "scores": {
-                name: new for name, new in model.about["scores"].items() if new is not before.get(name)
+            base = base or ("crossdoc" if stage.startswith("crossdoc") else lang)
+            start = starting_model(base, borrow=borrow, encoder=encoder)
+            if stage != "all":
+                # A slip in a name or a template should not wait for the corpus to be read.
+                read_templates(stages_named(stage), start.language.code, templates)
+            corpora = ((corpus, from_), (dev, from_), (extra, None), (unlabelled, None))
+            documents, held_out, partial, texts = _read(options, *corpora)
+            if texts:
+                partial += labelled_by(Model.load(teacher or default_teacher(start.language.code)), texts)
+            with stopping_at_once():
+                model = train_model(
+                    stage,
+                    documents,
+                    start,
+                    templates=templates,
+                    extra=partial,
+                    dev=held_out,
+                    folds=folds,
+                    from_scratch=from_scratch,
+                )
+            model.save(output)
+            before = start.about.get("scores", {})
+            about = {
+                "scores": {
+                    name: new for name, new in model.about["scores"].items() if new is not before.get(name)
+                }
             }
-        }
     log.info("saved the model in %s", output)
     for group, entry in about.get("scores", {}).items():
         rows = [[metric, f"{value:.2f}"] for metric, value in entry["figures"].items()]
         print(printable(f"{group} on {entry['corpus']}\n{table(rows)}"), flush=True)
 
 
-def _check_folders(output: Path, folds: Path | None) -> None:
+def _guard(output: Path, folds: Path | None, base: str | None, inputs: list[str | Path | None]) -> Guard:
+    """The `inputs` may be a part of the model that is replaced only if that is the base."""
     from crfcoref.model import own_files
+    from crfcoref.training.folds import FOLDS
 
-    own_files(output)
+    models = [output, *(folds / str(at) for at in range(FOLDS) if folds)]
+    earlier = [model / file for model in models for file in own_files(model)]
     if folds and (
         folds.resolve().is_relative_to(output.resolve()) or output.resolve().parent == folds.resolve()
     ):
         raise InputError(f"{folds}: the folds need a folder of their own, apart from the model's.")
     for folder in filter(None, (output, folds and folds / "0")):
         check_writable(folder.resolve().parent)  # a model is put together beside its folder
+    paths = [] if base and Path(base).resolve() == output.resolve() else map(Path, filter(None, inputs))
+    return Guard(output, [file for path in paths for file in (path, *path.glob("*"))], earlier=earlier)
 
 
 def _refuse(stage: str, **options: object) -> None:

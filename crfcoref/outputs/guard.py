@@ -34,15 +34,24 @@ def current() -> Guard:
 
 class Guard:
     def __init__(
-        self, output: str | Path | None = None, reads: Iterable[Path | None] = (), *, updates: bool = False
+        self,
+        output: str | Path | None = None,
+        reads: Iterable[Path | None] = (),
+        *,
+        updates: bool = False,
+        earlier: Iterable[Path] = (),
     ) -> None:
-        """`reads` are inputs that no reader opens. With `updates`, the output is meant to be read as well."""
+        """`reads` are inputs that no reader opens. With `updates`, the output is meant to be read as well.
+
+        `earlier` are files that the run replaces because they are ours by another record: a model's card.
+        """
         path = self._output = None if output is None else Path(output)
         self._target = path.resolve() if path and path != STANDARD_STREAM else None
         self._named = _identity(path, _STDOUT) if path else None
         self._updates, self._among_inputs = updates, False
         self._inputs: set[Identity] = set()
-        self._replaced = {self._named: self._output} if self._named and not updates else {}
+        self._earlier = set(filter(None, map(_identity, earlier)))
+        self._replaced = self._earlier | ({self._named} if self._named and not updates else set())
         self._records = _Records()
         if path and self._target:
             check_writable(path)
@@ -71,9 +80,10 @@ class Guard:
 
     def is_output(self, file: Path) -> bool:
         """Tell whether a file in a folder of inputs is this command's own output, and so no input."""
-        if self._named and _identity(file) == self._named:
+        identity = _identity(file) if self._named or self._earlier else None
+        if identity and identity == self._named:
             return self._updates or self._target is None or self._is_ours(file)
-        return self._is_in_output(file) and self._is_ours(file)
+        return identity in self._earlier or (self._is_in_output(file) and self._is_ours(file))
 
     def read_in_folder(self, file: Path) -> None:
         """As `read`. A folder cannot hold both inputs and results."""
@@ -98,7 +108,7 @@ class Guard:
                 f"{place} would be replaced, and is not as crfcoref wrote it. "
                 "Move it away, or choose another path for the output."
             )
-        self._replaced[identity] = place
+        self._replaced.add(identity)
 
     def admit(self, draft: Path, place: Path, *, shared: bool = False) -> bool:
         """Check a finished draft's place, and record the draft as ours. Return whether it is to go there.

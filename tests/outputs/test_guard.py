@@ -167,3 +167,49 @@ def test_a_rerun_removes_what_a_killed_link_left(run, put):
     assert list(Path().glob(".all.jsonl.*"))
     run("link", "a.txt", "-o", "all.jsonl")
     assert sorted(map(str, Path().iterdir())) == ["a.txt", "all.jsonl"]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_train_review_and_experiment_change_none_of_the_user_s_files(run, put, monkeypatch, linked, seed):
+    def decide(server):
+        request = {"revision": server.api.journal.saved, "entities": [], "references": [4]}
+        server.answer("undo" if server.answer("status", {})["last"] else "split", request)
+
+    monkeypatch.setattr("crfcoref.review.server.ReviewServer.serve_forever", decide)
+    monkeypatch.setattr("crfcoref.experiment.report.find_spec", lambda _: None)
+    chance, homes = random.Random(seed), [".", "a", "a/b", "m", "m/templates"]
+    inputs = {
+        "rows.data": "up A\n\ndown B\n",
+        "t.tpl": "U0:%x[0,0]",
+        "e.ini": "[experiment]\nstages=sequence\ntemplates=t.tpl\ntrain=rows.data\ncross_validation=2",
+        "c.jsonl": linked.read_bytes(),
+    }
+    strays = ["card.json", "lexicon.npz", "weights/sequence.npz", "results.md", "gain.csv", "x.review"]
+    put(inputs)
+    run("train", "sequence", "rows.data", "--templates", "t.tpl", "-o", "m")
+    ours = {path for path in Path("m").rglob("*") if path.is_file()}
+    put({f"{home}/{name}": content for home in homes for name, content in inputs.items()})
+    put(
+        dict.fromkeys(
+            {Path(home, name) for home in homes for name in chance.sample(strays, 2)} - ours, "Mine."
+        )
+    )
+    mine, done = {path: data for path, data in snapshot().items() if path not in ours}, set()
+    Path("link").symlink_to("m")
+    for number in range(60):
+        source, output = chance.choice(homes), chance.choice([*homes, "link", f"new{number}"])
+        rows, templates, review = (
+            chance.choice(names)
+            for names in (["rows.data", ""], ["t.tpl", "t.tpl", "sequence.tpl"], ["x.review", "c.jsonl"])
+        )
+        command = chance.choice(
+            [
+                f"train sequence {source}/{rows} --templates {source}/{templates} -o {output}",
+                f"review {source}/c.jsonl --no-browser" + f" --save {output}/{review}" * (number % 2),
+                f"experiment {source}/e.ini -o {output}",
+            ]
+        ).split()
+        if run(*command).status == 0:
+            done.add(command[0])
+        assert {path: path.read_bytes() for path in mine} == mine, command
+    assert done == {"train", "review", "experiment"}

@@ -1,10 +1,13 @@
 import stat
+from pathlib import Path
 
 import pytest
 
 from crfcoref.errors import ModelError, OutputError
 from crfcoref.model import Model
 from crfcoref.outputs.drafts import scratch
+
+LABELLER = {"data/rows.data": "up A\ndown B\n", "t.tpl": "U0:%x[0,0]\n"}
 
 
 @pytest.fixture
@@ -61,3 +64,35 @@ def test_the_user_s_files_outlive_a_kill_between_the_renames_and_a_rerun(small, 
     small("referents").save(tmp_path / "m")
     assert [path.name for path in tmp_path.iterdir()] == ["m"]
     assert (tmp_path / "m/notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "sequence m --templates t.tpl",
+        "sequence m/card.json --templates t.tpl",
+        "sequence data --templates m/templates/sequence.tpl",
+        "candidates @sample-train --templates m/templates",
+        "candidates @sample-train --teacher m --unlabelled t.tpl",
+        "candidates @sample-train --borrow m",
+    ],
+)
+def test_training_does_not_replace_its_input(run, arguments):
+    put(Path(), LABELLER)
+    run("train", "sequence", "data", "--templates", "t.tpl", "-o", "m")
+    result = run("train", *arguments.split(), "-o", "m")
+    assert result.status == 1 and "would replace the input" in result.err
+
+
+def test_a_model_among_its_corpus_is_not_read_as_a_part_of_it(run):
+    put(Path(), {"data/rows.txt": "up A\ndown B\n", "t.tpl": "U0:%x[0,0]\n"})
+    command = ("train", "sequence", "data", "--templates", "t.tpl", "-qo", "data/m")
+    assert [(result.status, result.err) for result in (run(*command), run(*command))] == [(0, "")] * 2
+    put(Path(), {"data/m/more.txt": "left A\n"})
+    assert "data/m holds the input data/m/more.txt" in run(*command).err
+
+
+def test_a_model_is_trained_in_place_with_its_own_templates(run, tagger):
+    tagger.model.save(Path("m"))
+    command = "train anaphoricity @sample-test --base m --templates m/templates --from-scratch -o m"
+    assert run(*command.split()).status == 0

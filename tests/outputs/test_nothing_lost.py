@@ -124,3 +124,10 @@ def test_a_document_under_another_path_is_not_added_again(run, put, order):
         == 0
     )
     assert len(texts("all.jsonl")) == 3
+
+
+def test_a_file_that_is_named_twice_is_linked_once(run, put):
+    put({"wire/a.txt": "It snowed in Madrid.", "wire/b.txt": "It snowed in Madrid."})
+    Path("latest.txt").symlink_to("wire/b.txt")
+    assert run("link", "wire", "wire/a.txt", "latest.txt", "wire", "-o", "all.jsonl").status == 0
+    assert [document.id for document in read("all.jsonl")] == ["a.txt", "b.txt"]
