@@ -182,9 +182,8 @@ class Stages:
         """Return the base with the stages that `fit` gave."""
         if folder is None:
             return self.base
-        own = Model.load(folder)
-        language = own.language if self._adapts else self.base.language
-        return replace(self.base, language=language, stages=self.base.stages | own.stages, about=own.about)
+        base, own = self.base, Model.load(folder)
+        return replace(base, language=own.language, stages=base.stages | own.stages, about=own.about)
 
     def score(self, folder: Path | None, corpus: Corpus) -> dict[str, Scores]:
         model, setup = self.model(folder), self.setup

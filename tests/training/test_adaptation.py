@@ -9,6 +9,7 @@ import pytest
 from crfcoref.crf.crf import Crf
 from crfcoref.document import Chain, Document, Entity, Mention
 from crfcoref.experiment import run_experiment
+from crfcoref.formats import write
 from crfcoref.model import Model
 from crfcoref.stages import STAGES
 from crfcoref.training.corpora import corpus_files, read_files
@@ -118,6 +119,21 @@ def test_an_experiment_adapts_only_when_asked(tmp_path):
         for card in tmp_path.rglob("card.json")
     ]
     assert len(set(sizes)) == 2
+
+
+def test_an_experiment_from_scratch_keeps_the_scheme_that_it_learned(tmp_path):
+    documents = []
+    for name in ("Ivo", "Hugo", "Omar", "Carl", "Paul", "Eric"):
+        text = f"{name}, the miller, lost his hat."
+        spans = [Mention(at := text.index(m), at + len(m), m) for m in (name, "the miller", "his")]
+        documents.append(Document(text, name, chains=[Chain(spans)]))
+    write(documents, tmp_path / "c.jsonl")
+    (tmp_path / "e.ini").write_text(
+        "[experiment]\ntrain = c.jsonl\ndev = @sample-test\nstages = mentions\ntune = conll\n"
+    )
+    run_experiment(tmp_path / "e.ini", tmp_path / "out")
+    (best,) = (tmp_path / "out/tuned").iterdir()
+    assert "appositions_are_mentions" in Model.load(best).language.traits
 
 
 def test_templates_of_another_design_are_used_as_given_with_a_warning(tagger, tmp_path, caplog):
