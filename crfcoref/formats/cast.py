@@ -39,9 +39,8 @@ def _from_json(path: Path) -> list[Character]:
 def _from_table(path: Path) -> list[Character]:
     """Rows with the same name are one character."""
     cast: dict[str, Character] = {}
-    for row in FORMATS["csv"].read(
-        Source(path, path.name, ReadOptions(text_field="name", foreign_fields=True))
-    ):
+    options = ReadOptions(text_field="name", foreign_fields=True, text_advice="A cast needs one")
+    for row in FORMATS["csv"].read(Source(path, path.name, options)):
         name, cells = row.text.strip(), {key.lower(): str(value) for key, value in row.fields.items()}
         aliases = filter(None, map(str.strip, cells.get("aliases", "").split(ALIAS_SEPARATOR.strip())))
         try:

@@ -13,7 +13,7 @@ from functools import partial
 from itertools import chain, islice
 
 from crfcoref.document import Document
-from crfcoref.errors import InputError, suggestion
+from crfcoref.errors import InputError
 from crfcoref.formats.cells import as_row, unguarded
 from crfcoref.formats.json import lines as jsonl
 from crfcoref.formats.json.decoding import ANNOTATIONS
@@ -140,12 +140,8 @@ def _header(top: list[Line], source: Source) -> tuple[int, str, list[str]]:
                 if repeated := [name for name in names if name and names.count(name) > 1]:
                     raise source.fault(number, f'two columns are named "{repeated[0]}"')
                 return number, delimiter, names
-    names, name = max(seen[: len(_DELIMITERS)], key=len), source.options.text_field
-    raise source.fault(
-        next(number for number, line in top if line.strip()),
-        f'no column "{name}".{suggestion(name, names)} Name one with --text-field; '
-        f"the header has: {', '.join(names)[:200]}",
-    )
+    cause = source.options.no_text_among(max(seen[: len(_DELIMITERS)], key=len))
+    raise source.fault(next(number for number, line in top if line.strip()), cause)
 
 
 def _are_titles(above: list[str], header: str) -> bool:

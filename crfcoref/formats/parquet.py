@@ -20,7 +20,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from crfcoref.document import Document
-from crfcoref.errors import InputError, suggestion
+from crfcoref.errors import InputError
 from crfcoref.formats.json import lines as jsonl
 from crfcoref.formats.json.decoding import ANNOTATIONS
 from crfcoref.formats.json.records import Record, dumps
@@ -51,10 +51,7 @@ def attempts(source: Source) -> Iterator[Attempt]:
         try:
             file = parquet.ParquetFile(data, buffer_size=_BUFFER, pre_buffer=False)
             if options.text_field not in (names := file.schema_arrow.names):
-                raise InputError(
-                    f'{source}: no column "{options.text_field}".{suggestion(options.text_field, names)} '
-                    f"Name one with --text-field; the file has: {', '.join(names)[:200]}"
-                )
+                raise InputError(f"{source}: {options.no_text_among(names)}")
             others = [name for name in names if name not in (options.text_field, "text", "id", *ANNOTATIONS)]
             schema = pa.schema(map(file.schema_arrow.field, others))
             described = schema.serialize().to_pybytes()

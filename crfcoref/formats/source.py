@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from crfcoref.document import Document
-from crfcoref.errors import InputError
+from crfcoref.errors import InputError, suggestion
 from crfcoref.formats.kinds import kind_of
 from crfcoref.limits import LARGEST_UNPACKED, LONGEST_DOCUMENT, LONGEST_LINE, TOO_LARGE, TOO_LONG
 from crfcoref.outputs import guard
@@ -47,6 +47,14 @@ class ReadOptions:
     """By id, the texts for lines of JSON that hold only annotations."""
     done_only: bool = False
     """Of a review of chains, take only the documents that are marked as done."""
+    text_advice: str = "Name one with --text-field"
+    """What to do about a table that lacks the column `text_field`."""
+
+    def no_text_among(self, columns: list[str]) -> str:
+        return (
+            f'no column "{self.text_field}".{suggestion(self.text_field, columns)} {self.text_advice}; '
+            f"the table has: {', '.join(columns)[:200]}"
+        )
 
     def codec(self) -> str:
         try:

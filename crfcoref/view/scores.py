@@ -24,6 +24,7 @@ _TITLES = {
     "gap_masculine": "GAP, masculine",
     "sense1": "Sense, level 1",
     "sense2": "Sense, level 2",
+    "sense3": "Sense, level 3",
     "both_args": "Both arguments",
     "arg1_partial": "Arg1, partial",
     "arg2_partial": "Arg2, partial",

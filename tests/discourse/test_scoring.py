@@ -1,9 +1,11 @@
+import re
 from dataclasses import replace
 
 import pytest
 
 from crfcoref.scoring import score
 from crfcoref.scoring.figures import headline
+from crfcoref.view.scores import scores_report
 
 KEY = "{The old river fell by a metre}, <after> [rising all week]."
 
@@ -43,6 +45,13 @@ def test_arguments_count_only_with_the_right_connective(marked):
 def test_senses_are_scored_at_two_levels(marked, gold, levels):
     found = headlines(marked(KEY, gold), marked(KEY, "Temporal.Asynchronous"))
     assert (found["sense1"], found["sense2"]) == levels and found["relation"] == levels[1]
+
+
+def test_the_report_names_each_level_of_sense(marked):
+    key = marked(KEY, "Temporal.Asynchronous.Succession")
+    assert re.findall(r"Sense.*?\d", scores_report(score([key], [key]), {})) == [
+        f"Sense, level {level}" for level in (1, 2, 3)
+    ]
 
 
 def test_either_sense_of_a_connective_with_two_is_right(marked):

@@ -78,7 +78,7 @@ def test_a_spreadsheets_rows_of_one_name_are_one_character(tmp_path):
     [
         ("cast.csv", "name,gender\nAnn,feminine\nBo,male\n", r'cast\.csv:3: the gender of "Bo"'),
         ("cast.csv", "name,aliases\nAnn,\nAnne,Ann\n", r'cast\.csv: "Ann" names both'),
-        ("cast.csv", "who,aliases\nAnn,\n", r'cast\.csv:1: no column "name"'),
+        ("cast.csv", "who,aliases\nAnn,\n", r'cast\.csv:1: no column "name"\. A cast needs one; .*: who'),
         ("cast.json", '[{"name": "Ann"}, {"name": "Anne", "aliases": ["Ann"]}]', r'json: "Ann" names both'),
     ],
 )
