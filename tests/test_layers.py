@@ -38,3 +38,11 @@ def test_imports_point_one_way():
 def test_the_design_names_every_stage():
     page = (ROOT / "docs" / "design.md").read_text("utf-8")
     assert [stage for stage in stages_of(*GROUPS.keys() - {"added"}) if f"`{stage}`" not in page] == []
+
+
+def test_the_design_names_only_what_is_there():
+    page, package = (ROOT / "docs" / "design.md").read_text("utf-8"), ROOT / "crfcoref"
+    files = re.findall(r"`([\w/]+\.py)`", page)
+    assert files and [file for file in files if not (package / file).is_file()] == []
+    homes = [package / name.replace(".", "/") for name in layers()]
+    assert [home.name for home in homes if not (home.is_dir() or home.with_suffix(".py").is_file())] == []

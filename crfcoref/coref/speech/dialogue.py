@@ -96,9 +96,7 @@ class Dialogue:
     def corrections(self) -> tuple[Ints, Ints, Floats]:
         """Pronouns, the characters that they stand for, and the probability of each."""
         parts = self._tagging(), self._participating(), self._speaking_of()
-        pronouns, characters, probabilities = (
-            np.concatenate([part[at] for part in parts]) for at in range(3)
-        )
+        pronouns, characters, probabilities = map(np.concatenate, zip(*parts, strict=True))
         kept = ~self._clashes(pronouns, characters)[pronouns]
         return pronouns[kept], characters[kept], probabilities[kept]
 
