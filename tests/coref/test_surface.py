@@ -65,6 +65,12 @@ def test_a_copy_has_both_marks_or_neither(tagger, phrase, copied):
     assert tagger(f"{phrase} broke. It was old.").resolved(threshold=0).endswith(f". {copied} was old.")
 
 
+@pytest.mark.parametrize("mark", ["#", "##", "//", "--", "%", ";;"])
+def test_a_line_s_marker_is_not_copied(tagger, mark):
+    text = f"{mark} The weekly\n{mark} backup stopped and it left a note."
+    assert tagger(text).resolved(threshold=0).count(mark) == 2
+
+
 @pytest.mark.parametrize(
     "form",
     [

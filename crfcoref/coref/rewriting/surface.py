@@ -17,7 +17,7 @@ _JOINED_BEFORE = re.compile(
 _JOINED_AFTER = re.compile(rf"\x00*(?:{_JOINER}\x00*\w|[-‐‑\xad](?![-‐‑])|_+[^\W_]|\(|\.[a-z])")
 _HYPHEN_BEFORE, _HYPHEN_AFTER = re.compile(r"\w[-‐‑]\Z"), re.compile(r"[-‐‑]\w|[+#]")
 _MARK = re.compile(r"""[\x00`*_~<>|(){}\[\]"“”«»]""")
-_STRAY = re.compile(r"[`*~<>|]|\s(?:#+|//|--|%|;+)\s")
+_STRAY = re.compile(r"[`*~<>|]|(?<!\S)(?:#+|//|--|%|;+)\s")
 _ITALICS = re.compile(r"\b_+|(?<!_)_+\b")
 _WRAPPED_HYPHEN = re.compile(r"(?<=\w-)[^\S\n]*\n\s*")
 _OPENERS, _CLOSERS = "([{“«「『《（‘\"'", ")]}”»」』》）’\"'"
