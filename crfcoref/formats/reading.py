@@ -22,6 +22,8 @@ _TEXT = FORMATS["text"]
 _PAPERWORK = re.compile(r"(?i:readme|licen[cs]e|copying)(\..*)?|(README|LICEN[CS]E|COPYING)[-_].*")
 _VIEWER_SIGN, _VIEWER_HEAD = b'class="crfcoref cc-page"', 100_000
 _MOST_NAMED = 20
+_HIDDEN = (".", "~$")
+"""Word keeps a lock of the second kind beside a file that is open."""
 
 
 def read(
@@ -98,7 +100,7 @@ def _listed(folder: Path) -> tuple[list[Path], list[Path], list[Path]]:
     for home, folders, names in os.walk(folder, onerror=lambda error: closed.append(Path(error.filename))):
         folders[:] = [name for name in folders if not name.startswith(".")]
         others += [path for name in folders if (path := Path(home, name)).is_symlink()]
-        for path in (Path(home, name) for name in names if not name.startswith(".")):
+        for path in (Path(home, name) for name in names if not name.startswith(_HIDDEN)):
             (others if _is_special(path) else files).append(path)
     return sorted(files), closed, sorted(others)
 

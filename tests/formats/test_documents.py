@@ -32,6 +32,7 @@ def test_a_folder_of_documents_resolves_to_texts_and_the_viewer_s_page_is_not_am
     for name in ("story.txt", "story.html", "story.docx", "story.pdf"):
         shutil.copy(FOLDER / name, "in")
     write(read("in/story.txt"), "in/view.html")
+    Path("in/~$story.docx").write_text("Word's lock")
     assert run("resolve", "in", "-o", "out/").status == 0
     texts = [file.read_text("utf-8") for file in Path("out").glob("*.txt")]
     assert len(texts) == 4 and set(texts) == {texts[0]} != {STORY}
@@ -162,3 +163,8 @@ def test_pages_are_read_from_a_folder_where_they_outnumber_its_tables(tmp_path):
     assert [document.id for document in read(tmp_path)] == ["index.csv:2"]
     (tmp_path / "b.html").write_text("<p>Hi.")
     assert [document.id for document in read(tmp_path)] == ["a.html", "b.html"]
+
+
+def test_a_word_file_without_text_is_reported(tmp_path, caplog):
+    docx.Document().save(tmp_path / "scan.docx")
+    assert next(read(tmp_path / "scan.docx")).text == "" and "OCR" in caplog.text

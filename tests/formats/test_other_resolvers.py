@@ -58,6 +58,8 @@ def test_word_pieces_become_words_in_their_own_sentences(read_text):
         ({"clusters": [["Ravi", "his"]]}, "not a start and an end"),
         ({"clusters": {"1": [[0, 4]]}}, "expected a list"),
         ({"corefs": {"1": [{"text": "Ravi"}]}}, '"corefs" seems to hold chains'),
+        ({"spans": {"coref_clusters_1": [{"start": 0, "end": 4}]}}, '"spans" seems to hold chains'),
+        ({"mentions": [{"start": 0, "end": 4, "cluster_id": 1}]}, '"mentions" seems to hold chains'),
         ({"coref": ["(0)", "-", "(0)"]}, '"coref" seems to hold chains'),
         ({"coref_chains": "[[(0, 4), (9, 12)]]"}, '"coref_chains" seems to hold chains'),
         ({"clusters": [], "span_clusters": [[[0, 1]]]}, '"span_clusters" seems to hold chains'),
@@ -73,6 +75,7 @@ def test_chains_in_an_unknown_form_are_refused_unless_the_text_is_to_be_tagged(r
 
 def test_topics_are_not_taken_for_chains(read_text):
     fields = {"clusters": ["sport", "cats"], "cluster": 3, "blockchains": [{"name": "x"}]}
+    fields |= {"meta": {"clusters": 12}, "topics": [{"cluster": 3, "weight": 0.5}]}
     assert read_text("a.jsonl", json.dumps({"text": "Hi."} | fields))[0].fields == fields
 
 

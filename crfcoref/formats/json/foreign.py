@@ -12,6 +12,7 @@ from crfcoref.formats.standoff import fits
 _KNOWN_FIELDS = ("predicted_clusters", "clusters", "mention_clusters")
 _CHAIN_NAME = re.compile(r"coref|clusters|(?<![a-z])chains|antecedents", re.IGNORECASE)
 _PREDICTION_NAME = re.compile(r"(pred|sys).*(coref|clusters|chains)", re.IGNORECASE)
+_CHAIN_KEY, _PLACE_KEY = (re.compile(names, re.IGNORECASE) for names in ("coref|cluster", "start|begin|span"))
 _NESTED = re.compile(r"\[\s*[\[{(]")
 
 
@@ -23,12 +24,23 @@ def take_clusters(record: Record) -> list[list[object]]:
     clusters = [cluster for cluster in list_of(found[0] if found else None, list) if cluster]
     for name, value in record.items():
         suspect = _PREDICTION_NAME.match(name) if clusters else _CHAIN_NAME.search(name)
-        if suspect and (_is_nested(value) or ("coref" in name.lower() and isinstance(value, list) and value)):
+        full = _is_nested(value) or ("coref" in name.lower() and isinstance(value, list) and value)
+        if (suspect and full) or (not clusters and _has_chains_within(value)):
             raise ShapeError(
                 f'"{name}" seems to hold chains in an unknown form. Write them as "clusters", '
                 "or rename the field if it holds something else"
             )
     return clusters
+
+
+def _has_chains_within(value: object) -> bool:
+    """Tell spaCy's groups of spans, and a list of mentions that each name their cluster."""
+    match value:
+        case dict():
+            return any(_CHAIN_NAME.search(name) and _is_nested(member) for name, member in value.items())
+        case [dict(first), *_]:
+            return all(any(map(key.search, first)) for key in (_CHAIN_KEY, _PLACE_KEY))
+    return False
 
 
 def _is_nested(value: object) -> bool:

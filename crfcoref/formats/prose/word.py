@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import zlib
 from collections.abc import Iterator
 from io import BytesIO
@@ -20,6 +21,8 @@ from crfcoref.formats.kinds import OLD_OFFICE
 from crfcoref.formats.prose.paragraphs import document_of
 from crfcoref.formats.source import Source
 from crfcoref.limits import LARGEST_UNPACKED, TOO_LARGE
+
+log = logging.getLogger(__name__)
 
 _PARAGRAPH, _RUN, _TEXT, _VANISH, _PROPERTIES, _VALUE = map(
     qn, ("w:p", "w:r", "w:t", "w:vanish", "w:rPr", "w:val")
@@ -48,7 +51,10 @@ def read(source: Source) -> Iterator[Document]:
         roots = [file.element, *(parse_xml(part.blob) for part in notes)]
     except (BadZipFile, EOFError, KeyError, RuntimeError, ValueError, etree.LxmlError, zlib.error):
         raise InputError(f"{source}: this is no Word file, or it is damaged.") from None
-    yield document_of((text for root in roots for text in _paragraphs(root)), source)
+    document = document_of((text for root in roots for text in _paragraphs(root)), source)
+    if not document.text:
+        log.warning("%s: this Word file has no text. If it is scanned, run it through OCR first.", source)
+    yield document
 
 
 def _paragraphs(root: Any) -> Iterator[str]:
