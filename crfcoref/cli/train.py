@@ -135,9 +135,8 @@ def _guard(output: Path, folds: Path | None, base: str | None, inputs: list[str 
 
     models = [output, *(folds / str(at) for at in range(FOLDS) if folds)]
     earlier = [model / file for model in models for file in own_files(model)]
-    if folds and (
-        folds.resolve().is_relative_to(output.resolve()) or output.resolve().parent == folds.resolve()
-    ):
+    home = folds and folds.resolve()
+    if home and (home.is_file() or home.is_relative_to(output.resolve()) or output.resolve().parent == home):
         raise InputError(f"{folds}: the folds need a folder of their own, apart from the model's.")
     for folder in filter(None, (output, folds and folds / "0")):
         check_writable(folder.resolve().parent)  # a model is put together beside its folder

@@ -120,15 +120,15 @@ def _unseen(documents: Iterable[Document], texts: dict[str, int]) -> Iterator[Do
     for id, text in texts.items():
         ids.setdefault((text, PurePosixPath(id).name), []).append(id)
     for document in documents:
-        if document.id not in texts:
-            twins = ids.get((code(document.text), PurePosixPath(document.id).name), ()) if ids else ()
-            if not any(_is_same_file(document, id) for id in twins):
-                yield document
-        elif texts[document.id] != code(document.text):
+        twins = ids.get((code(document.text), PurePosixPath(document.id).name), ()) if ids else ()
+        if any(id == document.id or _is_same_file(document, id) for id in twins):
+            continue
+        if document.id in texts:
             raise InputError(
                 f'{locate(document)}: the earlier result has another text under the id "{document.id}". '
                 "Give this one a new id."
             )
+        yield document
 
 
 def _is_same_file(document: Document, id: str) -> bool:

@@ -56,7 +56,7 @@ def test_a_linker_is_trained_and_used(run, annotated, grouped):
         (["link", "missing"], "no such file"),
         (["link", "linked.jsonl", "--add-to", "missing.jsonl"], "no such file"),
         (["link", "linked.jsonl", "--weights", "en"], "is not a linker"),
-        (["link", "linked.jsonl", "linked.jsonl"], "already used"),
+        (["link", "linked.jsonl", "copy.jsonl"], "already used"),
         (["review", "plain.txt"], "Link it first"),
         (["review", "linked.jsonl", "--save", "mine.json"], "must end in .review"),
         (["agree", "linked.jsonl"], "at least two"),
@@ -65,6 +65,7 @@ def test_a_linker_is_trained_and_used(run, annotated, grouped):
 )
 def test_a_mistake_gets_one_message(run, linked, arguments, message):
     Path("plain.txt").write_text("Nothing.")
+    Path("copy.jsonl").write_bytes(linked.read_bytes())
     result = run(*arguments)
     assert (result.status, result.out) == (1, "")
     assert message in result.err

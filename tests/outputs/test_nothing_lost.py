@@ -131,3 +131,10 @@ def test_a_file_that_is_named_twice_is_linked_once(run, put):
     Path("latest.txt").symlink_to("wire/b.txt")
     assert run("link", "wire", "wire/a.txt", "latest.txt", "wire", "-o", "all.jsonl").status == 0
     assert [document.id for document in read("all.jsonl")] == ["a.txt", "b.txt"]
+
+
+def test_a_subfolder_is_known_again_though_its_names_clash_with_others(run, put):
+    put({"wire/a.txt": "It snowed in Madrid.", "wire/late/a.txt": "Madrid froze."})
+    run("link", "wire", "-o", "all.jsonl")
+    assert run("link", "wire/late", "--add-to", "all.jsonl", "-o", "all.jsonl").status == 0
+    assert len(texts("all.jsonl")) == 2

@@ -178,6 +178,7 @@ def test_a_development_document_that_is_trained_on_is_reported(run):
         ("scope @sample-train --templates t", {"t": "#! l1 = 1\nUbias"}, 'takes "l2" but no "l1"'),
         ("parser missing --templates t", {"t": "#! l2 = 1\nUbias"}, "takes no settings"),
         ("sense missing --templates t", {"t": "#! threshold = 0.3\nUbias"}, 'takes no "threshold"'),
+        ("coref @sample-train --folds f", {"f": "mine"}, "the folds need a folder"),
         ("sequence a", {"a": "a b"}, "needs --templates"),
     ],
 )
