@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from crfcoref.formats import read
@@ -55,4 +56,4 @@ def test_the_added_features_raise_the_score(tmp_path):
     first, second = map(float, re.findall(r"(?m)^antecedent +([\d.]+)$", done.stdout))
     assert second > first
     assert done.stdout.index('"the deck" at 31') < done.stdout.index('" at 17')
-    assert (tmp_path / "runs" / "groups" / "results.png").exists()
+    assert (tmp_path / "runs" / "groups" / "results.png").exists() == bool(find_spec("matplotlib"))

@@ -17,7 +17,7 @@ def columns(count, start=0):
 @pytest.fixture
 def experiment(run, monkeypatch):
     """Run an experiment on a plain labeller, which trains in no time. Plots are left to their own tests."""
-    monkeypatch.setattr("crfcoref.experiment.plots.save", lambda *_: None)
+    monkeypatch.setattr("crfcoref.experiment.report.find_spec", lambda _: None)
     Path("train.data").write_text(columns(20))
     Path("test.data").write_text(columns(10, 20))
     Path("t.tpl").write_text("Unoise:%x[0,2]\nUkey:%x[0,0]\nUhalf:%x[0,1]\n")

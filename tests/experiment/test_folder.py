@@ -18,7 +18,6 @@ def test_what_is_left_of_an_earlier_report_is_removed(experiment):
     assert (experiment(TESTED).status, Path("runs/e/folds.csv").exists()) == (0, False)
 
 
-def test_without_matplotlib_the_tables_are_written_and_the_extra_is_named(experiment, monkeypatch):
-    monkeypatch.setattr("crfcoref.experiment.report.find_spec", lambda _: None)
+def test_without_matplotlib_the_tables_are_written_and_the_extra_is_named(experiment):
     assert "crfcoref[plots]" in experiment(TESTED).err
     assert ".png" not in Path("runs/e/results.md").read_text()

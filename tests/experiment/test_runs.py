@@ -115,6 +115,7 @@ def test_a_model_s_figures_are_the_scorer_s_and_are_plotted(run, tagger, table):
     expected = score(key, list(tagger.pipe(key)))["conll"]["f1"]
     assert float(first["value"]) == pytest.approx(100 * expected, abs=1e-3)
     assert first["variant"] == "'=shipped|" and small["value"] != large["value"]
+    pytest.importorskip("matplotlib")
     assert Path("runs/e/results.png").read_bytes().startswith(b"\x89PNG")
     assert "$a$ &lt;b&gt;" in Path("runs/e/results.svg").read_text()
 
