@@ -68,7 +68,11 @@ recipe_linking() {
 }
 
 experiment() {
-    if grep -qE -- "-(accurate|large)" "experiments/$1.ini"; then set_up accurate onnxruntime; else set_up ""; fi
+    if grep -qE -- "-(accurate|large)" "experiments/$1.ini"; then
+        set_up accurate,plots onnxruntime matplotlib
+    else
+        set_up plots matplotlib
+    fi
     crfcoref experiment "experiments/$1.ini" -o "$RUNS/experiments/$1" "${@:2}"
 }
 
