@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from crfcoref.arrays import Ints
 
+Offsets = tuple[int, int]
+
 REWRITE_THRESHOLD = 0.6
 """The confidence below which a pronoun is left alone, where no model has chosen its own."""
 

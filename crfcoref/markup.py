@@ -7,9 +7,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from crfcoref.document import Replacement
+from crfcoref.document import Offsets, Replacement
 
-Offsets = tuple[int, int]
 HIDDEN = "\x00"
 """Stands for a character of markup. No token holds it."""
 

@@ -11,7 +11,7 @@ from crfcoref.coref.linkers.default import Resolution
 from crfcoref.coref.speech.voices import Voices
 from crfcoref.crf.table import lazy
 from crfcoref.discourse.pipeline import STAGES as DISCOURSE_STAGES
-from crfcoref.discourse.pipeline import find_relations
+from crfcoref.discourse.pipeline import find_relations, trees_of
 from crfcoref.document import Document, Quotation
 from crfcoref.errors import InputError, ModelError
 from crfcoref.model import Model
@@ -68,8 +68,7 @@ class Pipeline:
             else:
                 _add_bare_quotations(work.voices, results)
         if (self.discourse or self.implicit) and parsed.size:
-            trees = [document.tokens.trees if document.tokens else None for document in documents]
-            found = find_relations(parsed, self.model, trees, implicit=self.implicit)
+            found = find_relations(parsed, self.model, trees_of(documents), implicit=self.implicit)
             for result, relations in zip(results, found, strict=True):
                 result.relations = relations
         for name, crf in self.model.stages.items():

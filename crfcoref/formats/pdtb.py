@@ -10,14 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from crfcoref.document import Document, Relation, Span
+from crfcoref.document import Document, Offsets, Relation, Span
 from crfcoref.errors import InputError
 from crfcoref.formats.layout import Layout
 from crfcoref.formats.source import STANDARD_STREAM, Source
 from crfcoref.formats.standoff import countings, cuts_word, fits
 from crfcoref.formats.treebank import tokens_for
-
-Offsets = tuple[int, int]
 
 _OFFSETS = re.compile(r"\s*(\d{1,18})\.\.(\d{1,18})\s*")
 _ANNOTATION_FOLDERS = ("gold", "ann", "pipe", "pipes")

@@ -5,7 +5,6 @@ Never an input. A command works inside `with Guard(output)`, and readers and wri
 
 from __future__ import annotations
 
-import hashlib
 import os
 import stat
 from collections.abc import Iterable
@@ -14,14 +13,13 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from crfcoref.errors import OutputError
+from crfcoref.outputs.records import Records, digest_of
 
 STANDARD_STREAM = Path("-")
 
 Identity = tuple[int, int]
 """A file's device and inode, which all its names and links share."""
 
-_ATTRIBUTE = "user.crfcoref"
-_LEDGER = ".crfcoref-written"
 _STDIN, _STDOUT = 0, 1
 
 _current: ContextVar[Guard] = ContextVar("guard")
@@ -52,7 +50,7 @@ class Guard:
         self._inputs: set[Identity] = set()
         self._earlier = set(filter(None, map(_identity, earlier)))
         self._replaced = self._earlier | ({self._named} if self._named and not updates else set())
-        self._records = _Records()
+        self._records = Records()
         if path and self._target:
             check_writable(path)
         for file in filter(None, reads):
@@ -117,7 +115,7 @@ class Guard:
         as the text beside an annotation is.
         """
         identity = _identity(place)
-        same = identity and (shared or identity not in self._inputs) and _digest(place) == _digest(draft)
+        same = identity and (shared or identity not in self._inputs) and digest_of(place) == digest_of(draft)
         if same and (shared or not self._records.has(place)):
             return False
         self.check(place)
@@ -160,45 +158,3 @@ def _identity(path: Path, stream: int = _STDIN) -> Identity | None:
         if stat.S_ISREG(found.st_mode):
             return found.st_dev, found.st_ino
     return None
-
-
-def _digest(file: Path, name: str = "") -> bytes:
-    digest = hashlib.sha256(os.fsencode(name))
-    with file.open("rb") as data:
-        while block := data.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()[:32].encode()
-
-
-class _Records:
-    """Digests of the names and bytes that we wrote, so that a file is the user's once it is edited.
-
-    Each is an extended attribute of its file, which adds nothing to a folder that a program may list.
-    Where the system has none, it is a line of a hidden file in that folder.
-    """
-
-    def __init__(self) -> None:
-        self._ledgers: dict[Path, set[bytes]] = {}
-
-    def add(self, draft: Path, place: Path) -> None:
-        digest = _digest(draft, place.name)
-        try:
-            os.setxattr(draft, _ATTRIBUTE, digest)
-        except (AttributeError, OSError):
-            if digest not in self._ledger(place.parent):
-                # A new folder is still a draft, and takes its ledger along when it is moved.
-                with ((place if place.parent.is_dir() else draft).parent / _LEDGER).open("ab") as file:
-                    file.write(digest + b"\n")
-
-    def has(self, file: Path) -> bool:
-        try:
-            recorded = {os.getxattr(file, _ATTRIBUTE)}
-        except (AttributeError, OSError):
-            recorded = self._ledger(file.parent)
-        return bool(recorded) and _digest(file, file.name) in recorded
-
-    def _ledger(self, folder: Path) -> set[bytes]:
-        if folder not in self._ledgers:
-            path = folder / _LEDGER
-            self._ledgers[folder] = set(path.read_bytes().split() if path.is_file() else ())
-        return self._ledgers[folder]

@@ -8,11 +8,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress, count
 
-from crfcoref.document import Document
+from crfcoref.document import Document, Offsets
 from crfcoref.scoring.figures import Confusion, Counts, Tally
 from crfcoref.scoring.matching import Chain
 
-Offsets = tuple[int, int]
 Link = tuple[Offsets | None, Offsets | None]
 
 

@@ -22,8 +22,8 @@ from crfcoref.training.coref.borrowing import borrowing
 from crfcoref.training.coref.coverage import losses
 from crfcoref.training.encoder import with_encoder
 from crfcoref.training.evaluation import evaluate
+from crfcoref.training.fallback import Fallback
 from crfcoref.training.folds import copied, load_folds, save_folds, with_predicted_syntax
-from crfcoref.training.guard import Guard
 from crfcoref.training.parts import cut_for_folds, dealer
 from crfcoref.training.stage import Run, train_group
 from crfcoref.training.stages import GROUPS, groups_of, read_templates, stages_named, stages_of
@@ -151,10 +151,10 @@ def _train_groups(run: Run, keep_twins: bool, own_trees: bool) -> None:
             run.extra, parsed = with_predicted_syntax(run.extra, run.twins), True
         later = keep_twins or (at + 1 < len(groups) and (parsed or not own_trees))
         stages = [STAGES[stage] for stage in stages_of(name) if stage in run.templates]
-        guard = Guard(run, name, [stage.name for stage in stages])
+        fallback = Fallback(run, name, [stage.name for stage in stages])
         train_group(run, GROUPS[name], stages, later_groups=later)
         if run.adapts:
-            guard.enforce()
+            fallback.enforce()
     if "coref" in groups and log.isEnabledFor(logging.INFO):
         for loss in losses(run.documents, run.model):
             log.info("%s", loss)

@@ -15,15 +15,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from crfcoref.document import Document, Relation, Span
+from crfcoref.document import Document, Offsets, Relation, Span
 from crfcoref.view import wording
 from crfcoref.view.marked_text import Mark, escaped
 
 _HUES = 10
 _LONGEST_ARGUMENT, _LONGEST_SPEAKER = 200, 20
 _RELATION_SIGN = "◇"
-
-Offsets = tuple[int, int]
 
 
 def chain_attributes(number: int) -> str:

@@ -14,8 +14,8 @@ from crfcoref.model import Model
 from crfcoref.stages import STAGES
 from crfcoref.training.corpora import corpus_files, read_files
 from crfcoref.training.evaluation import evaluate, percentages
+from crfcoref.training.fallback import Fallback
 from crfcoref.training.folds import FOLDS
-from crfcoref.training.guard import Guard
 from crfcoref.training.parts import cut_for_folds, dealer
 from crfcoref.training.train import train
 
@@ -146,7 +146,7 @@ def test_templates_of_another_design_are_used_as_given_with_a_warning(tagger, tm
 def test_a_harmful_stage_that_the_base_lacks_is_left_out(tagger, monkeypatch, caplog):
     stages = {name: crf for name, crf in tagger.model.stages.items() if name != "extent"}
     monkeypatch.setattr(
-        Guard, "_figures", lambda _, models: {"relation": 50 - ("extent" in models[1].stages)}
+        Fallback, "_figures", lambda _, models: {"relation": 50 - ("extent" in models[1].stages)}
     )
     model = train("scope,extent", SAMPLE, replace(tagger.model, stages=stages))
     assert "extent" not in model.stages

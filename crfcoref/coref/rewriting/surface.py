@@ -6,7 +6,8 @@ import re
 from bisect import bisect_right
 
 from crfcoref.crf.table import lazy
-from crfcoref.markup import HIDDEN, Offsets, inline_code
+from crfcoref.document import Offsets
+from crfcoref.markup import HIDDEN, inline_code
 from crfcoref.syntax.batch import Segments
 
 _JOINER = r"[-‐‑\xad/\\&+=|@#'’]"

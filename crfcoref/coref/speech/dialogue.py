@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Floats, Ints, best_in_groups, last_marked, pick
+from crfcoref.arrays import Array, Bools, Floats, Ints, best_in_groups, last_marked, pick
 from crfcoref.coref.candidates import own_subject
 from crfcoref.coref.chains import Chains
 from crfcoref.coref.speech.aliases import narrators_names, with_aliases
@@ -95,7 +95,7 @@ class Dialogue:
     @lazy
     def corrections(self) -> tuple[Ints, Ints, Floats]:
         """Pronouns, the characters that they stand for, and the probability of each."""
-        parts = self._tagging(), self._participating(), self._speaking_of()
+        parts: list[tuple[Array, ...]] = [self._tagging(), self._participating(), self._speaking_of()]
         pronouns, characters, probabilities = map(np.concatenate, zip(*parts, strict=True))
         kept = ~self._clashes(pronouns, characters)[pronouns]
         return pronouns[kept], characters[kept], probabilities[kept]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from crfcoref.document import Offsets
 from crfcoref.errors import InputError
 from crfcoref.formats.json.records import Record, ShapeError, expect, optional
 from crfcoref.review.chains import edits, navigation, showing, words
-from crfcoref.review.chains.decisions import Decision, Offsets, offsets_of
+from crfcoref.review.chains.decisions import Decision, offsets_of
 from crfcoref.review.chains.draft import Draft, Selection
 from crfcoref.review.chains.session import ChainSession
 from crfcoref.view.page import language_code

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from crfcoref.document import Chain, Document, Mention, Pronoun, Quotation, Replacement
+from crfcoref.document import Chain, Document, Mention, Offsets, Pronoun, Quotation, Replacement
 from crfcoref.errors import InputError
-from crfcoref.review.chains.decisions import NO_CHAIN, Decisions, Labels, Offsets
+from crfcoref.review.chains.decisions import NO_CHAIN, Decisions, Labels
 from crfcoref.review.chains.draft import Draft, offsets
 from crfcoref.review.journal import Journal, digest
 from crfcoref.view.wording import counted

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from crfcoref.document import Offsets
 from crfcoref.formats.json.records import Record, ShapeError, expect, list_of, optional
 from crfcoref.review.journal import Journal
 
-Offsets = tuple[int, int]
 Changes = dict[Offsets, int | None]
 """None takes a span out."""
 

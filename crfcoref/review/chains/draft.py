@@ -7,8 +7,8 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from crfcoref.document import Chain, Document, Span
-from crfcoref.review.chains.decisions import NO_CHAIN, Labels, Offsets
+from crfcoref.document import Chain, Document, Offsets, Span
+from crfcoref.review.chains.decisions import NO_CHAIN, Labels
 
 
 class Selection(NamedTuple):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from crfcoref.document import Offsets
 from crfcoref.errors import InputError
-from crfcoref.review.chains.decisions import NO_CHAIN, Changes, Decision, Offsets
+from crfcoref.review.chains.decisions import NO_CHAIN, Changes, Decision
 from crfcoref.review.chains.draft import Draft, Selection, offsets
 from crfcoref.view.wording import counted, shortened
 

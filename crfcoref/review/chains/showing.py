@@ -8,8 +8,8 @@ from functools import lru_cache
 from heapq import nsmallest
 from typing import NamedTuple
 
+from crfcoref.document import Offsets
 from crfcoref.formats.json.records import Record
-from crfcoref.review.chains.decisions import Offsets
 from crfcoref.review.chains.draft import Draft, Selection, offsets
 from crfcoref.review.chains.edits import Target
 from crfcoref.review.chains.words import whole_words

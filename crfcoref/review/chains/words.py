@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from crfcoref.crossdoc.names import HAN
-from crfcoref.review.chains.decisions import Offsets
+from crfcoref.document import Offsets
 
 _WORD = re.compile(rf"(?:[^\W_{HAN}]|[\u0300-\u036f])+|\S")
 _REACH = 500

@@ -34,7 +34,7 @@ _THRESHOLDS = (0.35, 0.25)
 Figures = dict[str, float]
 
 
-class Guard:
+class Fallback:
     """Made before a group is trained, when the run's models are still the base and its twins."""
 
     def __init__(self, run: Run, group: str, stages: Sequence[str]) -> None:
