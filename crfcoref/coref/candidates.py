@@ -8,7 +8,6 @@ import numpy as np
 
 from crfcoref.arrays import Array, Bools, Ints, changes, distinct, last_marked, pick, ranges
 from crfcoref.coref.attended import attended_phrases
-from crfcoref.coref.mentions.empty import CERTAIN
 from crfcoref.coref.mentions.table import Mentions
 
 _NEAR_PRONOUN = 16
@@ -78,6 +77,12 @@ def phrase_candidates(mentions: Mentions) -> Candidates:
     tokens, names, phrase = mentions.tokens, mentions.names, mentions.is_phrase
     referring = mentions.kind.among("nominal") & mentions.definiteness.among("definite", "demonstrative")
     referring &= mentions.last - mentions.first < 4
+    # News often describes someone before it names them.
+    animate = mentions.nature.among("person", "group")
+    newcomer = animate & mentions.kind.among("name") & (mentions.seen == 0)
+    described = (
+        animate & mentions.kind.among("nominal") & ~mentions.number.among("plural") & (mentions.name < 0)
+    )
     found = Candidates.union(
         mentions,
         sharing_key(
@@ -101,6 +106,7 @@ def phrase_candidates(mentions: Mentions) -> Candidates:
         nearest(mentions, referring, phrase, _NEAR_PHRASE),
         attended_phrases(mentions),
         nearest(mentions, referring, mentions.kind.among("name"), _BY_KEY),
+        nearest(mentions, newcomer, described, _AHEAD),
     )
     return found[mentions.heads[found.anaphors] != mentions.heads[found.antecedents]]
 
@@ -123,7 +129,7 @@ def pronoun_candidates(mentions: Mentions) -> Candidates:
         pronouns = third & ~plural & (stated == gender)
         fitting = phrase & ~mentions.coordinated & (~plural | named) & animate & (stated != 3 - gender)
         parts += _near_and_ahead(mentions, pronouns, pronouns, fitting)
-    neuter = third & ~plural & (stated == 0) & ~mentions.construction.among(*CERTAIN)
+    neuter = third & ~plural & (stated == 0)
     things = phrase & (~plural | named | mentions.coordinated) & (stated == 0)
     parts += _near_and_ahead(mentions, neuter, neuter | demonstrative | (third & plural), things)
     many = phrase & ~individual & (plural | nature.among("person", "group", "animal", "place", "name", "-"))

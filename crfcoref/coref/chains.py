@@ -180,6 +180,38 @@ class ChainPairs(Pairs):
         ]
 
     @column
+    def chain_located(self) -> Ints:
+        """The share of its noun phrases that follow a preposition of place, in steps."""
+        mentions = self.mentions
+        located = pick(self.tokens.word_class.among("locative"), self.tokens.case[mentions.heads])
+        counts = (
+            self.chains.totals(marks)[self.chain]
+            for marks in (located & mentions.is_phrase, mentions.is_phrase)
+        )
+        return bucket(next(counts) / np.maximum(next(counts), 1), 0.1, 0.3, 0.6)
+
+    @column
+    def chain_phrases(self) -> Ints:
+        """Its number of noun phrases in the whole text, in steps."""
+        return bucket(self.chains.totals(self.mentions.is_phrase)[self.chain], 1, 2, 3, 5, 9, 20)
+
+    @column
+    def phrase_roles(self) -> Ints:
+        """The sum of: 1 if one of its noun phrases is a subject, 2 if one is a possessor."""
+        mentions = self.mentions
+        marks = mentions.is_subject, mentions.role.among("possessor")
+        subject, possessor = (self.chains.totals(mark & mentions.is_phrase)[self.chain] > 0 for mark in marks)
+        return subject + 2 * possessor
+
+    @column
+    def phrase_back(self) -> Ints:
+        """How many sentences back the chain's last noun phrase is, in steps; -1 if it has none."""
+        mentions = self.mentions
+        phrase = self.chains.referents[self.latest]
+        steps = bucket(mentions.sentence[self.anaphor] - mentions.sentence[phrase], 1, 2, 3, 5, 10)
+        return np.where(mentions.is_phrase[phrase], steps, -1)
+
+    @column
     def is_latest(self) -> Bools:
         """Whether the candidate is the chain's last mention before the anaphor."""
         return self.latest == self.candidate

@@ -144,6 +144,13 @@ class Pairs(Table):
         return np.minimum(self.nearer(self.same(self.mentions.key)), 3)
 
     @column
+    def names_between(self) -> Ints:
+        """How many nearer candidates are names that could be of the anaphor's nature, up to 3."""
+        mentions = self.mentions
+        fitting = self.same_nature | mentions.nature.among("name")[self.candidate]
+        return np.minimum(self.nearer(fitting & (mentions.name >= 0)[self.candidate]), 3)
+
+    @column
     def gender_match(self) -> Ints:
         """1 if their genders agree, -1 if they differ, 0 if either is unknown."""
         ours, theirs = self.both(self.mentions.gender.ids)

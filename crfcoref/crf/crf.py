@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from crfcoref.crf.index import KeyIndex
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.spans import Codec, Grammar, Spans
 from crfcoref.crf.table import Table
-from crfcoref.crf.templates import Templates
+from crfcoref.crf.templates import Template, Templates
 
 _MANY_KEYS, _SLIGHT = 50_000, 0.02
 
@@ -114,6 +116,15 @@ class Crf:
             scores[lengths.cumsum() - 1] += _penalty(grammar.last)
             transitions += _penalty(grammar.moves)
         return scores, transitions
+
+    def divided(self, first: Callable[[Template], bool]) -> tuple[Crf, Crf]:
+        """Return two CRFs whose scores add up to this one's: of the `first` lines, and of the others."""
+        lines = self.templates.unigrams
+        ours, others = copy(self), copy(self)
+        for part, wanted in ((ours, True), (others, False)):
+            part.templates = replace(self.templates, unigrams=tuple(t for t in lines if first(t) == wanted))
+            part._features = {}
+        return ours, others
 
     def trimmed(self) -> Crf:
         """Drop the keys that hardly count, if there are enough keys for their size to matter."""

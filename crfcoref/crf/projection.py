@@ -29,7 +29,8 @@ class ProjectedCrf(Crf):
         self.projection = Projection(*(part.astype(np.float32) for part in projection))
 
     def scores(self, table: Table) -> Floats:
-        return super().scores(table) + self.projected_scores(table)
+        scores = super().scores(table)
+        return scores + self.projected_scores(table) if self.features(type(table)).projected else scores
 
     def projected_scores(self, table: Table) -> Floats:
         """Return the part of the scores that comes from the sources, [row, label]."""

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cache, cached_property, partial, reduce
+from pathlib import Path
 
 import numpy as np
 
 from crfcoref.arrays import Floats, Ints
+from crfcoref.coref.mentions.table import Mentions
 from crfcoref.coref.pairs import Pairs
+from crfcoref.coref.pronouns.matches import Matches
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.features import Route, Steps, find_route, walk
 from crfcoref.crf.labels import Labels, code
@@ -19,12 +22,15 @@ from crfcoref.crf.templates import Macro, Template
 from crfcoref.discourse.arguments import Argument
 from crfcoref.explain.columns import described
 from crfcoref.sequence.labeller import Cells
+from crfcoref.syntax.trees import Parsed
 from crfcoref.syntax.vocabulary import normalised
 from crfcoref.syntax.words import Words
 
 _LEAST_CODE = 1 << 31
 """Smaller values are numbers in their own right. From here on, they stand for strings."""
 _LONGEST_AFFIX = 4
+_GLOSSED = (Pairs, Matches, Mentions, Parsed)
+_WORD_CLASSES = ("noun_class", "verb_class", "sense", "hypernym", "concept", "cluster", "family")
 _OUTSIDE_WORDS = {"_NONE": "absent", "_B-": "before the start", "_B+": "past the end"}
 
 
@@ -45,7 +51,7 @@ class Evidence:
         self.crf, self.table = crf, table
         self._features = crf.features(type(table))
         self.templates = [*self._features.categorical, *self._features.real]
-        self.ranks = isinstance(table, Pairs) or crf.labels == ("score",)
+        self.ranks = isinstance(table, Pairs | Matches) or crf.labels == ("score",)
         """Whether the labels are rankings of the rows, of which the first is the main one."""
         self._walks: dict[Steps, Ints] = {}
 
@@ -86,17 +92,28 @@ class Evidence:
         columns = {route.column: described(getattr(route.owner, route.column)) for route in routes}
         if template in self._features.real:
             return Feature(identifier(template), ": ".join(*columns.items()).rstrip(". :"), {})
-        values = (self._value(route, row) for route in routes)
-        words = ", ".join(map("{} is {}".format, map(_subject, template.macros), values))
+        words = ", ".join(map(partial(self._statement, row), template.macros, routes))
         return Feature(identifier(template), words or "always", columns)
 
-    def _value(self, route: Route, row: int) -> str:
+    def _statement(self, row: int, macro: Macro, route: Route) -> str:
         if route.steps not in self._walks:
             self._walks[route.steps] = walk(self.table, route.steps)
         row = int(self._walks[route.steps][row])
         if row < 0:
-            return _OUTSIDE_WORDS[OUTSIDE[row].rstrip("0123456789")]
-        return _readable(reduce(getattr, route.attributes, self.table), route.column, row)
+            return f"{_subject(macro)} is {_OUTSIDE_WORDS[OUTSIDE[row].rstrip('0123456789')]}"
+        table = reduce(getattr, route.attributes, self.table)
+        if isinstance(table, _GLOSSED) and not macro.offset and macro.column in _glossary():
+            owner = "'s ".join(macro.anchors) or ("it" if route.owner in (Mentions, Parsed) else "candidate")
+            if words := _glossary()[macro.column].get(int(getattr(table, macro.column)[row])):
+                return f"{owner} {words}"
+        return f"{_subject(macro)} is {_readable(table, route.column, row)}"
+
+
+@cache
+def _glossary() -> dict[str, dict[int, str]]:
+    lines = Path(__file__).with_name("glossary.txt").read_text("utf-8").splitlines()[1:]
+    rows = ((*head.split(), frame, words) for head, frame, *words in (line.split(" | ") for line in lines))
+    return {name: dict(enumerate(map(frame.format, words), int(first))) for name, first, frame, words in rows}
 
 
 def identifier(template: Template) -> str:
@@ -120,6 +137,8 @@ def _readable(table: Table, column: str, row: int) -> str:
         return "none" if name in ("-", "") else name
     if values.dtype == bool:
         return "true" if values[row] else "false"
+    if column in _WORD_CLASSES and isinstance(table, Words):
+        return f'that of "{_word(table, row)}"' if values[row] else "unknown"
     if abs(value := int(values[row])) < _LEAST_CODE:
         return str(value)
     if isinstance(table, Argument) and (spelled := table.zoned(column, row)):

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from operator import attrgetter
-from typing import NamedTuple
+from typing import cast
 
 import numpy as np
 
-from crfcoref.arrays import Ints, pick
+from crfcoref.arrays import Ints
 from crfcoref.coref.annotation import Annotation
+from crfcoref.coref.chains import ChainPairs
 from crfcoref.coref.pairs import Pairs
-from crfcoref.coref.pronouns.tournament import OUTCOMES, Matches
+from crfcoref.coref.pronouns.matches import EARLIER, NEITHER, OUTCOMES, Matches, side_outputs
+from crfcoref.coref.pronouns.tournament import Round
+from crfcoref.crf.crf import Crf
 from crfcoref.crf.table import Table
 from crfcoref.document import Document, Pronoun, Span
 from crfcoref.explain.reasons import Candidate, Reason, Sitting, Verdict
@@ -21,6 +25,7 @@ from crfcoref.model import Model
 from crfcoref.pipeline import Options
 from crfcoref.syntax.pipeline import annotate
 from crfcoref.tagger import Tagger
+from crfcoref.view.wording import shortened
 
 
 @dataclass(frozen=True)
@@ -45,11 +50,38 @@ class Explanation:
     """The knock-out, in the order of play."""
 
 
-class _Bout(NamedTuple):
-    sitting: Sitting
-    row: int
-    sides: Ints
-    """The earlier and the later mention; -1 for the placeholder."""
+class _KnockOut:
+    """The matches that were played, in order."""
+
+    def __init__(self, stage: str, crf: Crf, pairs: ChainPairs, rounds: list[Round]) -> None:
+        earlier, later, self._odds = map(np.concatenate, zip(*rounds, strict=True))
+        self._table = Matches(pairs, earlier, later)
+        self._sitting, self._outputs = (
+            Sitting(stage, crf, self._table, self._table.pronoun),
+            side_outputs(crf),
+        )
+
+    def matches(self, pronoun: int, spans: Callable[[Ints], list[Span]], count: int) -> Iterator[Match]:
+        for rows in self._sitting.rows(pronoun).reshape(-1, 2):
+            sides, odds = self._table.own[rows], self._odds[rows[0] // 2]
+            earlier, later = spans(self._table.pairs.candidate[sides])
+            outcome = int(odds.argmax())
+            reasons = self._reasons(rows, sides[0] < 0, outcome, [earlier, later], count)
+            yield Match(
+                earlier if sides[0] >= 0 else None, later, OUTCOMES[outcome], float(odds[outcome]), reasons
+            )
+
+    def _reasons(self, rows: Ints, lone: bool, outcome: int, spans: list[Span], count: int) -> list[Reason]:
+        """Weigh the winner's lines against the loser's. Each is told of the side on which it weighs more."""
+        shares = np.einsum("stl,ls->st", self._sitting.evidence.shares(rows), self._outputs)
+        shares[EARLIER] *= not lone
+        leads = -shares.sum(0) if outcome == NEITHER else shares[outcome] - shares[1 - outcome]
+        weightier, found = np.abs(shares).argmax(0), []
+        for side, span in enumerate(spans):
+            for reason in self._sitting.reasons(rows[side], leads * (weightier == side), count):
+                words = f'"{shortened(span.text, 30)}": {reason.feature.words}'
+                found.append(Reason(replace(reason.feature, words=words), reason.weight))
+        return sorted(found, key=lambda reason: -abs(reason.weight))[:count]
 
 
 class _Hearing:
@@ -57,12 +89,16 @@ class _Hearing:
 
     def __init__(self, annotation: Annotation, tables: list[tuple[str, Table]], model: Model) -> None:
         mentions, self._extents = annotation.mentions, annotation.extents
-        self._links = annotation.outcome.chains.links
+        before = list(takewhile(lambda scored: not isinstance(scored[1], Matches), tables))
         self._sittings = [
             Sitting(stage, model[stage], table, getattr(table, anchor))
-            for stage, table in tables
+            for stage, table in before
             for anchor in table.anchors.keys() & {"anaphor", "pronoun"}
             if getattr(table, table.anchors[anchor].target) is mentions
+        ]
+        self._knock_outs = [
+            _KnockOut(stage, model[stage], cast(Matches, table).pairs, annotation.work.tournament.rounds)
+            for stage, table in tables[len(before) :][:1]
         ]
         rows = mentions.is_third.nonzero()[0]
         self._mention_at = dict(zip(self._extents.of(rows)[0], rows.tolist(), strict=True))
@@ -73,33 +109,15 @@ class _Hearing:
     def explain(self, pronoun: Pronoun, document: Document, count: int) -> Explanation:
         mention = self._mention_at[pronoun.start]
         stages: dict[str, Verdict | list[Candidate]] = {}
-        knock_out: dict[int, _Bout] = {}
         for sitting in self._sittings:
-            table, rows = sitting.table, sitting.rows(mention)
-            if isinstance(table, Matches):
-                # Only the round robin, which serves the confidence, has several or brings no new challenger.
-                if len(rows) == 1:
-                    sides = pick(table.pairs.candidate, np.append(table.earlier[rows], table.later[rows]), -1)
-                    knock_out.setdefault(sides[1], _Bout(sitting, rows[0], sides))
-            elif len(rows) and not knock_out:
+            if len(rows := sitting.rows(mention)):
                 stages[sitting.stage] = (
-                    sitting.ranked(rows, self._spans(table.candidate[rows]), count)
-                    if isinstance(table, Pairs)
+                    sitting.ranked(rows, self._spans(sitting.table.candidate[rows]), count)
+                    if isinstance(sitting.table, Pairs)
                     else Verdict(*sitting.labelled(rows[0], count))
                 )
-        bouts = list(knock_out.values())
-        survivors = [*(bout.sides[0] for bout in bouts[1:]), self._links[mention]]
-        matches = [
-            self._match(bout, survivor, count) for bout, survivor in zip(bouts, survivors, strict=False)
-        ]
+        matches = [match for one in self._knock_outs for match in one.matches(mention, self._spans, count)]
         return Explanation(pronoun, document, stages, matches)
-
-    def _match(self, bout: _Bout, survivor: int, count: int) -> Match:
-        """The `survivor` is the next match's earlier candidate, or else the pronoun's antecedent."""
-        outcome = np.append((bout.sides == survivor) & (survivor >= 0), True).argmax()
-        earlier, later = self._spans(bout.sides)
-        verdict = bout.sitting.labelled(bout.row, count, OUTCOMES[outcome])
-        return Match(earlier if bout.sides[0] >= 0 else None, later, *verdict)
 
 
 def explain_pronouns(

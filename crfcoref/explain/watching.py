@@ -9,6 +9,7 @@ from functools import partial
 from crfcoref.arrays import Floats
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.table import Table
+from crfcoref.crf.templates import Template
 from crfcoref.model import Model
 
 
@@ -21,6 +22,11 @@ class Watched(Crf):
         if table.size:
             self._watcher(table)
         return self._crf.scores(table)
+
+    def divided(self, first: Callable[[Template], bool]) -> tuple[Crf, Crf]:
+        """The second part's table is the one that all the lines can read."""
+        ours, others = self._crf.divided(first)
+        return ours, Watched(others, self._watcher)
 
 
 def watched(model: Model, watcher: Callable[[str, Table], None]) -> Model:

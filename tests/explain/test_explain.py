@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from crfcoref.coref.pronouns.tournament import Matches
+from crfcoref.coref.pronouns.matches import Matches
 from crfcoref.crf.features import Features
 from crfcoref.crf.templates import Templates
 from crfcoref.explain import explain_pronouns, heaviest_features

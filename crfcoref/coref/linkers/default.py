@@ -12,13 +12,14 @@ from crfcoref.coref.candidates import Candidates, phrase_candidates, pronoun_can
 from crfcoref.coref.cast import Character
 from crfcoref.coref.chains import ChainPairs, Chains
 from crfcoref.coref.mentions.detection import find_mentions, given_mentions, possible_mentions
-from crfcoref.coref.mentions.empty import CERTAIN
 from crfcoref.coref.mentions.table import Mentions
 from crfcoref.coref.pairs import Pairs
 from crfcoref.coref.people import link_phrases
 from crfcoref.coref.pronouns.confidence import Referents, Results, doubtful_runs
-from crfcoref.coref.pronouns.contenders import Contenders, Pronouns
-from crfcoref.coref.pronouns.tournament import Entrants
+from crfcoref.coref.pronouns.consistency import Constraints
+from crfcoref.coref.pronouns.matches import Judge
+from crfcoref.coref.pronouns.shortlist import Finalists, Pronouns
+from crfcoref.coref.pronouns.tournament import Entrants, Tournament, play
 from crfcoref.coref.ranking import Ranking
 from crfcoref.coref.speech.dialogue import Dialogue
 from crfcoref.coref.speech.participants import ParticipantPairs, participant_candidates
@@ -129,38 +130,38 @@ class Resolution:
         """For each mention, the probability that it is a pronoun with an antecedent."""
         found = np.zeros(self.mentions.size)
         found[self.pronouns.pronoun] = self.model["anaphoricity"].probability(self.pronouns, "anaphoric")
-        return found * ~self.mentions.construction.among(*CERTAIN)
+        return found
 
     @lazy
-    def contenders(self) -> Contenders:
-        ranking = self.first_pass
-        best = ranking.candidates[ranking.best(PRONOUN_THRESHOLD)]
-        return Contenders(self.phrase_chains.linked(best.anaphors, best.antecedents), ranking, self.speakers)
+    def first_chains(self) -> Chains:
+        best = self.first_pass.candidates[self.first_pass.best(PRONOUN_THRESHOLD)]
+        return self.phrase_chains.linked(best.anaphors, best.antecedents)
 
     @lazy
-    def entrants(self) -> Entrants:
-        contenders = self.contenders
-        likely = self.anaphoricity[contenders.anaphor] > PRONOUN_THRESHOLD
-        if (clitic := self.mentions.is_open & self.mentions.form.among("object")).any():
-            # In "ele deu-lhe", the two are never one person. The corpora are too small to teach that.
-            likely &= ~(clitic[contenders.anaphor] & contenders.chain_binding.among("own_subject"))
-        playing = likely.nonzero()[0]
-        return Entrants(contenders, self.model["contenders"].rank(contenders, contenders.anaphor), playing)
+    def finalists(self) -> Finalists:
+        return Finalists(self.first_chains, self.first_pass, self.speakers)
+
+    def playing(self, pairs: ChainPairs) -> Ints:
+        """Return the rows whose pronoun is likely enough to have an antecedent."""
+        return (self.anaphoricity[pairs.anaphor] > PRONOUN_THRESHOLD).nonzero()[0]
 
     @lazy
-    def winners(self) -> Ints:
-        """Rows of the contenders."""
-        return self.entrants.knock_out(self.model["tournament"])
+    def tournament(self) -> Tournament:
+        pairs = self.finalists
+        entrants = Entrants(pairs.candidates, self.playing(pairs))
+        return play(entrants, Judge(self.model["tournament"], pairs), Constraints(self.phrase_chains).refused)
 
     @lazy
     def results(self) -> Results:
-        worst_odds = self.entrants.worst_odds(self.model["tournament"])
-        return Results(self.entrants, self.winners, worst_odds, self.anaphoricity)
+        final = self.tournament
+        return Results(
+            self.finalists, final.entrants.rows, final.winners, final.worst_odds, self.anaphoricity
+        )
 
     @lazy
     def result_confidence(self) -> Floats:
         """Several candidates may be right. The runners-up share no more than the winner leaves."""
-        anaphors, won = self.contenders.anaphor[self.results.pair], self.results.won
+        anaphors, won = self.finalists.anaphor[self.results.pair], self.results.won
         confidence = self.model["confidence"].probability(self.results, "right")
         taken, wanted = (sums_by(anaphors, confidence * side)[anaphors] for side in (won, ~won))
         return np.where(won, confidence, confidence * np.minimum((1 - taken) / (wanted + 1e-9), 1))
@@ -169,16 +170,16 @@ class Resolution:
     def confidence(self) -> Floats:
         won = self.results.won
         confidence = 1 - self.anaphoricity
-        confidence[self.contenders.anaphor[self.results.pair[won]]] = self.result_confidence[won]
+        confidence[self.finalists.anaphor[self.results.pair[won]]] = self.result_confidence[won]
         return confidence
 
     @lazy
     def pronoun_chains(self) -> Chains:
-        won = self.contenders.candidates[self.winners]
+        won = self.finalists.candidates[self.tournament.winners]
         return self.phrase_chains.linked(won.anaphors, won.antecedents)
 
     def referents(self) -> Referents:
-        return Referents(self.pronoun_chains, self.confidence, self.contenders)
+        return Referents(self.pronoun_chains, self.confidence, self.finalists)
 
     @lazy
     def referent_confidence(self) -> Floats:
@@ -231,7 +232,7 @@ class Resolution:
             return Outcome(
                 self.chains, nothing, nothing, Candidates(*np.zeros((2, 0), np.int64)), nothing[:0]
             )
-        played, confidence = self.contenders.candidates[self.results.pair], self.confidence.copy()
+        played, confidence = self.finalists.candidates[self.results.pair], self.confidence.copy()
         confidence[self.unnamed] = 1 - self.anaphoricity[self.unnamed]
         lost = ~self.results.won | is_among(played.anaphors, self.unnamed)
         return Outcome(

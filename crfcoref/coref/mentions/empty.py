@@ -1,4 +1,4 @@
-"""The constructions in which "it" stands for nothing."""
+"""The constructions in which "it" often stands for nothing. They are evidence for the stages, not rules."""
 
 from __future__ import annotations
 
@@ -7,9 +7,6 @@ import numpy as np
 from crfcoref.arrays import Bools, Ints, counts_before, pick
 from crfcoref.crf.labels import Labels
 from crfcoref.syntax.trees import Parsed
-
-CERTAIN = ("weather", "answer", "seeming")
-"""The constructions that leave no doubt. The others are evidence for the anaphoricity stage."""
 
 
 def constructions(tokens: Parsed, pronouns: Ints, possible: Bools) -> Labels:

@@ -130,6 +130,9 @@ class Phrases:
         titled = self.is_gendered_title & tokens.rolled(self.is_proper, -1) & ~tokens.rolled(self.is_title, 1)
         endeared = tokens.rolled(tokens.word_class.among("endearment"), 1)
         continues = word & tokens.rolled(word, 1) & attached & ~titled & ~endeared
+        # "The envoy to Chile Ana Reis" holds a place and a person.
+        kind = tokens.entity_type
+        continues &= ~(kind.among("person") & rolled(kind.among("place"), 1) & ~self.is_title)
         if "entities_are_names" in tokens.language.traits:
             continues |= same_entity
         return continues & (tokens.rows_before > 0)

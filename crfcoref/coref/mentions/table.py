@@ -239,8 +239,27 @@ class Mentions(Table):
     @column
     def construction(self) -> Labels:
         """What an "it" may be the empty subject of: weather, extraposed, cleft and so on, or "-"."""
-        neuter = self._from_table("gender").among("neuter") & ~self.form.among("possessive", "reflexive")
-        return constructions(self.tokens, self.heads, neuter)
+        return constructions(
+            self.tokens, self.heads, self.is_neuter & ~self.form.among("possessive", "reflexive")
+        )
+
+    @lazy
+    def is_neuter(self) -> Bools:
+        return self._from_table("gender").among("neuter")
+
+    @column
+    def before(self) -> Labels:
+        """What a plural could take up in this sentence or the last: a "plural", a "pair" of people, or "-"."""
+        plural, third = self.number.among("plural"), ~self.is_participant
+        person = (
+            third
+            & ~plural
+            & (self.nature.among("person") | (self.kind.among("name") & (self.determiner < 0)))
+        )
+        person &= self.role.among("main_subject", "subject", "object", "oblique")
+        start = np.maximum(self.sentence.searchsorted(self.sentence - 1), last_marked(changes(self.document)))
+        plurals, people = (counts_before(marks) for marks in (plural & third, person))
+        return Labels.select("-", plural=plurals[:-1] > plurals[start], pair=people[:-1] - people[start] > 1)
 
     @lazy
     def is_speaking(self) -> Bools:

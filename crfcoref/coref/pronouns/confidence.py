@@ -9,8 +9,7 @@ import numpy as np
 from crfcoref.arrays import Bools, Floats, Ints, bucket, logit, pick, sums_by
 from crfcoref.coref.chains import ChainPairs, Chains
 from crfcoref.coref.mentions.table import Mentions
-from crfcoref.coref.pronouns.contenders import Contenders
-from crfcoref.coref.pronouns.tournament import Entrants
+from crfcoref.coref.pronouns.shortlist import Finalists
 from crfcoref.crf.table import Table, anchor, block, column
 
 
@@ -31,15 +30,17 @@ class Results(Table):
     targets: ClassVar = {"pairs": ChainPairs}
     default_anchor = "pair"
 
-    def __init__(self, entrants: Entrants, winners: Ints, worst_odds: Floats, anaphoricity: Floats) -> None:
-        super().__init__(len(entrants.rows))
-        self.pairs, self._entrants = entrants.pairs, entrants
+    def __init__(
+        self, pairs: Finalists, rows: Ints, winners: Ints, worst_odds: Floats, anaphoricity: Floats
+    ) -> None:
+        super().__init__(len(rows))
+        self.pairs, self._rows = pairs, rows
         self._winners, self._worst_odds, self._anaphoricity = winners, worst_odds, anaphoricity
 
     @anchor("pairs")
     def pair(self) -> Ints:
         """The pronoun with this candidate."""
-        return self._entrants.rows
+        return self._rows
 
     @column
     def won(self) -> Bools:
@@ -50,9 +51,9 @@ class Results(Table):
 
     @block
     def odds(self) -> Floats:
-        """Log odds: by the ranking, in its hardest match, and of the pronoun being anaphoric."""
+        """Log odds: by the shortlist, in its hardest match, and of the pronoun being anaphoric."""
         anaphoricity = self._anaphoricity[self.pairs.anaphor]
-        return logit(np.stack([self._entrants.probabilities, self._worst_odds, anaphoricity], 1)[self.pair])
+        return logit(np.stack([self.pairs.shares, self._worst_odds, anaphoricity], 1)[self.pair])
 
 
 class Referents(Table):
@@ -60,9 +61,9 @@ class Referents(Table):
 
     targets: ClassVar = {"mentions": Mentions}
 
-    def __init__(self, chains: Chains, confidence: Floats, contenders: Contenders) -> None:
+    def __init__(self, chains: Chains, confidence: Floats, finalists: Finalists) -> None:
         self.mentions, self._chains, self._confidence = chains.mentions, chains, confidence
-        self._contenders = contenders
+        self._finalists = finalists
         self._rows = (self.mentions.is_third & self.mentions.is_phrase[chains.referents]).nonzero()[0]
         super().__init__(len(self._rows))
 
@@ -98,7 +99,7 @@ class Referents(Table):
     @block
     def direct(self) -> Floats:
         """The chain's probability if the pronoun had to choose among noun phrases alone."""
-        contenders, chain = self._contenders, self._chains.of
-        chosen = chain[contenders.anaphor] == chain[contenders.candidate]
-        totals = np.bincount(contenders.anaphor, contenders.direct * chosen, self.mentions.size)
+        finalists, chain = self._finalists, self._chains.of
+        chosen = chain[finalists.anaphor] == chain[finalists.candidate]
+        totals = np.bincount(finalists.anaphor, finalists.direct * chosen, self.mentions.size)
         return np.minimum(pick(totals, self._rows), 1)

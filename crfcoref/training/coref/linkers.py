@@ -13,8 +13,7 @@ from crfcoref.coref.chains import Chains
 from crfcoref.coref.linkers.antecedent_tree import arcs
 from crfcoref.coref.linkers.entity_mention import Entities
 from crfcoref.coref.linkers.learned import Anaphors, SharedPairs
-from crfcoref.coref.linkers.open_tournament import unseeded
-from crfcoref.coref.pronouns.tournament import NEITHER, OUTCOMES, Matches
+from crfcoref.coref.pronouns.matches import Matches
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.crfsuite import Regime
 from crfcoref.crf.table import lazy
@@ -22,7 +21,7 @@ from crfcoref.crf.templates import Templates
 from crfcoref.stages import Stage, Trainer, declare
 from crfcoref.training.coref.pairings import PAIRINGS, soon
 from crfcoref.training.coref.stages import GROUP as COREF
-from crfcoref.training.coref.stages import CorefFold, match_outcomes
+from crfcoref.training.coref.stages import CorefFold, matches_of
 from crfcoref.training.coref.tree_perceptron import train_tree
 from crfcoref.training.trainers import Joined, Labelled, Labeller, Ranker, choices, verdicts
 
@@ -74,13 +73,7 @@ class LinkerFold(CorefFold):
         pairs = self.work.pronoun_pairs()
         told, right = self.judged(pairs)
         anaphoric = np.bincount(pairs.anaphor, right)[pairs.anaphor] > 0
-        entrants = unseeded(pairs, (told & anaphoric).nonzero()[0])
-        every = entrants.round_robin()
-        outcomes = match_outcomes(every, right)
-        share = np.where(outcomes == OUTCOMES[NEITHER], 0.03, 0.25)
-        rows = (np.random.default_rng(0).random(every.size) < share).nonzero()[0]
-        table = Matches(entrants, every.earlier[rows], every.later[rows])
-        return Labelled(table, outcomes[rows])
+        return matches_of(pairs, (told & anaphoric).nonzero()[0], right, (0.25, 0.01))
 
 
 def _classes(
@@ -131,7 +124,7 @@ declare(
         "twins",
         Matches,
         LinkerFold.twins,
-        _classifier(Regime(0, 20, 40, all_labels=True)),
+        _ranker(20),
         linker="tournament",
     ),
 )

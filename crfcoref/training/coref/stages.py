@@ -7,15 +7,16 @@ from operator import attrgetter
 
 import numpy as np
 
-from crfcoref.arrays import Array, Bools, Ints, pick
+from crfcoref.arrays import Bools, Ints, pick
 from crfcoref.coref.chains import ChainPairs
 from crfcoref.coref.linkers.default import Resolution
 from crfcoref.coref.mentions.detection import Boundaries
 from crfcoref.coref.mentions.table import Mentions
 from crfcoref.coref.pairs import Pairs
 from crfcoref.coref.pronouns.confidence import Referents, Results
-from crfcoref.coref.pronouns.contenders import Contenders, Pronouns
-from crfcoref.coref.pronouns.tournament import EARLIER, LATER, NEITHER, OUTCOMES, Entrants, Matches
+from crfcoref.coref.pronouns.matches import NEITHER, OUTCOMES, Matches
+from crfcoref.coref.pronouns.shortlist import Finalists, Pronouns
+from crfcoref.coref.pronouns.tournament import Entrants, outcomes
 from crfcoref.coref.rewriting.confidence import Edits
 from crfcoref.coref.speech.participants import ParticipantPairs
 from crfcoref.coref.speech.speakers import Attributions
@@ -102,15 +103,18 @@ class CorefFold(Fold):
         told = gold.known & (anaphoric | ~gold.in_item)
         return verdicts(table, told[table.pronoun], anaphoric[table.pronoun], "anaphoric", "other")
 
-    def contenders(self) -> Labelled:
-        return choices(self.work.contenders, *self.judged(self.work.contenders), self.work.contenders.anaphor)
-
     def tournament(self) -> Labelled:
-        pairs = self.work.contenders
-        told, right = self.judged(pairs)
-        playing = told & (self.work.anaphoricity[pairs.anaphor] > 0.2)
-        matches = Entrants(pairs, self.work.entrants.probabilities, playing.nonzero()[0]).round_robin()
-        return Labelled(matches, match_outcomes(matches, right))
+        """Of two antecedents, one whose chain has the right noun phrase beats one whose chain has not."""
+        pairs = Finalists(self.work.first_chains, self.work.first_pass, self.work.speakers, wide=True)
+        gold, has_phrase = self.pronoun_gold, pairs.mentions.is_phrase[pairs.phrase]
+        (told, right), named = self.judged(pairs), has_phrase & gold.corefer(pairs.anaphor, pairs.phrase)
+        # An item labels no other pronoun, so there a chain is judged by its noun phrase.
+        item = gold.in_item[pairs.anaphor]
+        told = np.where(item, has_phrase & _possible(named, pairs.anaphor), told)
+        playing = self.work.playing(pairs)
+        return matches_of(
+            pairs, playing[told[playing]], np.where(item, named, right) * (1 + named), (1, 0.05)
+        )
 
     def confidence(self) -> Labelled:
         table = self.work.results
@@ -129,14 +133,15 @@ class CorefFold(Fold):
         return choices(pairs, told, gold.corefer(pairs.anaphor, pairs.candidate), pairs.anaphor)
 
 
-def match_outcomes(matches: Matches, right: Bools) -> Array:
-    """Return each match's label. `right` marks the rows of its pairs that corefer."""
-    earlier, later = pick(right, matches.earlier), right[matches.later]
-    # Where both are right, the likelier wins. Among equals, that is the later, unless it follows the pronoun.
-    lead = matches.standing[:, LATER] - matches.standing[:, EARLIER]
-    nearer = matches.pairs.candidate[matches.later] < matches.pronoun
-    later &= ~earlier | (lead > 0) | ((lead == 0) & nearer)
-    return np.array(OUTCOMES)[np.select([later, earlier], [LATER, EARLIER], NEITHER)]
+def matches_of(pairs: ChainPairs, rows: Ints, merit: Ints | Bools, shares: tuple[float, float]) -> Labelled:
+    """Label a sample of the matches among some rows: these `shares` of those with a winner, and without."""
+    earlier, later = Entrants(pairs.candidates, rows).pairings()
+    truth = outcomes(pairs.candidates, earlier, later, merit)
+    kept = np.random.default_rng(0).random(len(truth)) < np.where(truth == NEITHER, *shares[::-1])
+    matches = Matches(pairs, earlier[kept], later[kept])
+    sides = (matches.own >= 0).nonzero()[0]
+    match, side = np.divmod(sides, 2)
+    return Labelled(matches, truth[kept][match] == side, sides, match, Labels(OUTCOMES[:NEITHER], side))
 
 
 def _possible(right: Bools, groups: Ints) -> Bools:
@@ -157,8 +162,7 @@ declare(
     ),
     _feeding("candidates", ChainPairs, CorefFold.candidates, Ranker(50)),
     _feeding("anaphoricity", Pronouns, CorefFold.anaphoricity, classifier(5)),
-    _feeding("contenders", Contenders, CorefFold.contenders, Ranker(20)),
-    _feeding("tournament", Matches, CorefFold.tournament, classifier(100)),
+    _feeding("tournament", Matches, CorefFold.tournament, Ranker(150)),
     _stage("confidence", Results, CorefFold.confidence, classifier(2), feeds="next stages"),
     _stage(
         "referents", Referents, CorefFold.referents, classifier(2), feeds="next stages", has_threshold=True

@@ -84,7 +84,7 @@ def _train(job: Job) -> list[str]:
         + read_files(corpus_files(step.words("taught"), "jsonl", folder=job.store.folder)),
         dev=job.read(step.words("dev")),
         folds=folds if step.get("folds") else None,
-        from_scratch=True,
+        from_scratch=not step.get("adapt"),
     )
     model.save(job.output / "model")
     return list(new_stages(model, base))

@@ -15,13 +15,13 @@ from crfcoref.training.corpora import public_corpus
 
 _KEYS = {
     "lexicon": ("language", "encoder"),
-    "train": ("stages corpus base", "optional extra taught dev borrow encoder templates tables folds"),
+    "train": ("stages corpus base", "optional extra taught dev borrow encoder templates tables folds adapt"),
     "label": ("teacher texts", "encodings"),
     "crossdoc": ("corpus frequencies", ""),
     "ship": ("base", "scores over"),
 }
 """For each kind of step, the keys that it must have and those that it may."""
-_CHOICES = {"tables": "current", "folds": "yes", "encodings": "keep"}
+_CHOICES = {"tables": "current", "folds": "yes", "adapt": "yes", "encodings": "keep"}
 _STEP_KEYS = ("base", "teacher", "borrow", "taught", "over")
 _CORPUS_KEYS = ("corpus", "extra", "dev", "frequencies")
 

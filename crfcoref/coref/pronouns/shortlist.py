@@ -1,4 +1,4 @@
-"""A second look at each pronoun: whether it has an antecedent, and the few chains that might be it."""
+"""What a first pass leads to: whether each pronoun has an antecedent, and the chains that play for it."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from crfcoref.coref.chains import ChainPairs, Chains
 from crfcoref.coref.mentions.table import Mentions
 from crfcoref.coref.ranking import Ranking
 from crfcoref.coref.speech.speakers import Speakers
-from crfcoref.crf.table import Table, anchor, block, column
+from crfcoref.crf.table import Table, anchor, block, column, lazy
 
-_MOST_CONTENDERS = 5
-_LEAST_SHARE = 0.01
+_MOST_FINALISTS = 5
+_LEAST_SHARE = 0.05
 
 
 class Pronouns(Table):
@@ -45,10 +45,13 @@ class Pronouns(Table):
         return logit(self._first_pass.totals(self.mentions.size)[self._rows])
 
 
-class Contenders(ChainPairs):
+class Finalists(ChainPairs):
     """One row for each pronoun and likely chain, which its best candidate stands for."""
 
-    def __init__(self, chains: Chains, first_pass: Ranking, speakers: Speakers) -> None:
+    def __init__(
+        self, chains: Chains, first_pass: Ranking, speakers: Speakers, *, wide: bool = False
+    ) -> None:
+        """A `wide` field has the hopeless ones too, which training needs."""
         mentions, found = chains.mentions, first_pass.candidates
         keys = found.anaphors * mentions.size + chains.of[found.antecedents]
         order = keys.argsort(kind="stable")
@@ -62,11 +65,17 @@ class Contenders(ChainPairs):
         ranked = np.lexsort((-merit, anaphors))
         place = np.empty(len(ranked), np.int64)
         place[ranked] = rank_in_run(anaphors[ranked])
-        kept = ((place < _MOST_CONTENDERS) & (merit >= _LEAST_SHARE)).nonzero()[0]
+        kept = ((place < _MOST_FINALISTS) & (wide | (merit >= _LEAST_SHARE))).nonzero()[0]
         kept = kept[leaders[kept].argsort()]
         super().__init__(chains, found[leaders[kept]], speakers)
         self.mass, self._direct, self._place = mass[kept], direct[kept], place[kept]
         self._odds = self.mass / np.maximum(1 - first_pass.totals(mentions.size)[self.anaphor], 1e-3)
+
+    @lazy
+    def shares(self) -> Floats:
+        """Each one's probability by the first pass or, in a model of format 1, by its second ranking."""
+        second = self.tokens.vocabulary.model.stages.get("contenders")
+        return second.rank(self, self.anaphor) if second else self.mass
 
     @block
     def first_pass(self) -> Floats:
@@ -87,7 +96,7 @@ class Contenders(ChainPairs):
 
     @column
     def place(self) -> Ints:
-        """Its place among the contenders by the first pass, from 0."""
+        """Its place among the finalists by the first pass, from 0."""
         return self._place
 
     @column
