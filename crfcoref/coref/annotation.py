@@ -98,7 +98,7 @@ class Annotation:
 
     def _add_pronouns(self, documents: Sequence[Document]) -> None:
         outcome, rows = self.outcome, self.mentions.is_third.nonzero()[0]
-        links = outcome.chains.links[rows]
+        links = outcome.chains.antecedents[rows]
         pronouns = list(
             map(
                 Pronoun,
@@ -116,15 +116,15 @@ class Annotation:
         listed = self.mentions.is_third[outcome.runners_up.anaphors].nonzero()[0]
         listed = listed[np.argsort(-outcome.runner_up_confidence[listed], kind="stable")]
         others = outcome.runners_up[listed]
-        alternatives = map(
-            Alternative, *self.extents.of(others.antecedents), outcome.runner_up_confidence[listed].tolist()
-        )
+        # Each is judged on its own, but the answer is the best by definition.
+        confidences = np.minimum(outcome.runner_up_confidence[listed], outcome.confidence[others.anaphors])
+        alternatives = map(Alternative, *self.extents.of(others.antecedents), confidences.tolist())
         for place, alternative in zip(rows.searchsorted(others.anaphors).tolist(), alternatives, strict=True):
             pronouns[place].alternatives.append(alternative)
         for row, parts in split_antecedents(outcome.chains).items():
             pronoun = pronouns[rows.searchsorted(row)]
             pronoun.anaphoric, pronoun.confidence = True, SPLIT_CONFIDENCE
-            pronoun.antecedents = list(map(Span, *self.extents.of(np.array(parts))))
+            pronoun.antecedents, pronoun.alternatives = list(map(Span, *self.extents.of(np.array(parts)))), []
 
     def _add_quotations(self, documents: Sequence[Document]) -> None:
         spans, speech = self.work.voices.quotations, self.outcome.speech or self.work.speakers.speech

@@ -15,6 +15,7 @@ from crfcoref.arrays import (
     last_marked,
     next_marked,
     pick,
+    rolled,
     roots_of,
 )
 from crfcoref.coref.candidates import Candidates, own_subject
@@ -68,6 +69,13 @@ class Chains:
     def totals(self, marks: Bools) -> Ints:
         """Count the marked mentions of each chain."""
         return np.bincount(self.of[marks], minlength=self.mentions.size)
+
+    @lazy
+    def antecedents(self) -> Ints:
+        """The links, and for a mention that only others' links have put in a chain, its last one before."""
+        previous = np.empty(self.mentions.size, np.int64)
+        previous[self.members] = np.where(changes(self.of[self.members]), -1, rolled(self.members, 1))
+        return np.where(self.links >= 0, self.links, previous)
 
     @lazy
     def runs(self) -> Chains:

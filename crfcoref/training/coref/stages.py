@@ -103,8 +103,11 @@ class CorefFold(Fold):
         told = gold.known & (anaphoric | ~gold.in_item)
         return verdicts(table, told[table.pronoun], anaphoric[table.pronoun], "anaphoric", "other")
 
-    def tournament(self) -> Labelled:
-        """Of two antecedents, one whose chain has the right noun phrase beats one whose chain has not."""
+    def finals(self) -> tuple[Finalists, Ints, Ints]:
+        """Return the finalists, those to learn from, and each one's merit.
+
+        That is 1 for an antecedent, and 2 for one whose chain has the right noun phrase too.
+        """
         pairs = Finalists(self.work.first_chains, self.work.first_pass, self.work.speakers, wide=True)
         gold, has_phrase = self.pronoun_gold, pairs.mentions.is_phrase[pairs.phrase]
         (told, right), named = self.judged(pairs), has_phrase & gold.corefer(pairs.anaphor, pairs.phrase)
@@ -112,9 +115,10 @@ class CorefFold(Fold):
         item = gold.in_item[pairs.anaphor]
         told = np.where(item, has_phrase & _possible(named, pairs.anaphor), told)
         playing = self.work.playing(pairs)
-        return matches_of(
-            pairs, playing[told[playing]], np.where(item, named, right) * (1 + named), (1, 0.05)
-        )
+        return pairs, playing[told[playing]], np.where(item, named, right) * (1 + named)
+
+    def tournament(self) -> Labelled:
+        return matches_of(*self.finals(), (1, 0.05))
 
     def confidence(self) -> Labelled:
         table = self.work.results
