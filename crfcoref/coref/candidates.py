@@ -122,7 +122,13 @@ def pronoun_candidates(mentions: Mentions) -> Candidates:
         | (named & ~nature.among("time"))
         | (pick(tokens.personhood, mentions.noun) > 1)
     )
-    individual = ~plural & ((stated > 0) | (named & nature.among("person")))
+    # A given name that stands alone is a person's, whatever type it was given.
+    alone = (
+        (mentions.names.likely_gender > 0)
+        & (mentions.first == mentions.last)
+        & ~nature.among("place", "group")
+    )
+    individual = ~plural & ((stated > 0) | (named & nature.among("person")) | alone)
     parts = _open_candidates(mentions) if mentions.is_open.any() else []
     third = third & ~mentions.is_open
     for gender in (1, 2):
