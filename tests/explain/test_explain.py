@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,11 +36,18 @@ def test_each_winner_plays_on_and_the_last_is_the_antecedent(cases):
     assert any(len(case.matches) > 1 for case in cases)
     for case in filter(lambda case: case.matches, cases):
         winners = [{"10": match.earlier, "01": match.later}.get(match.label) for match in case.matches]
-        assert winners[-1] == case.pronoun.antecedent
+        withdrawn = case.pronoun.antecedent is None and case.pronoun.chain is not None
+        assert winners[-1] == case.pronoun.antecedent or withdrawn
         assert all(
             winner in (None, match.earlier) for winner, match in zip(winners, case.matches[1:], strict=False)
         )
         assert len({(match.later.start, match.later.end) for match in case.matches}) == len(case.matches)
+
+
+def test_a_match_s_reasons_are_in_words_and_not_numbers(cases):
+    words = [reason.feature.words for case in cases for match in case.matches for reason in match.reasons]
+    assert any("sentence" in one for one in words)
+    assert not [one for one in words if re.search(r" is (-?\d+|true|false)(,|$)", one)]
 
 
 def test_the_shares_of_the_templates_sum_to_every_stage_s_scores(tagger):

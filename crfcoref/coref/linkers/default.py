@@ -130,6 +130,9 @@ class Resolution:
         """For each mention, the probability that it is a pronoun with an antecedent."""
         found = np.zeros(self.mentions.size)
         found[self.pronouns.pronoun] = self.model["anaphoricity"].probability(self.pronouns, "anaphoric")
+        if "contenders" in self.model.stages:
+            # A model of format 1 was trained with these ruled out, and so never learned to tell them.
+            found *= ~self.mentions.construction.among("weather", "answer", "seeming")
         return found
 
     @lazy
