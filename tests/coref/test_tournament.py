@@ -11,7 +11,8 @@ from crfcoref.crf.decoding import softmax
 from crfcoref.document import Document
 from crfcoref.pipeline import Options
 
-# "The plans were what the council showed to residents in May. If the council keeps to them, it will save money."
+# "The plans were what the council showed to residents in May.
+# If the council keeps to them, it will save money."
 MENTIONS = ["The plans", "the council", "residents", "May", "the council again", "them", "it"]
 ENTITIES = np.array([0, 1, 2, 3, 1, 0, 1])
 THEM, IT = 5, 6

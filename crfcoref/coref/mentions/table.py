@@ -249,7 +249,7 @@ class Mentions(Table):
 
     @column
     def before(self) -> Labels:
-        """What a plural could take up in this sentence or the last: a "plural", a "pair" of people, or "-"."""
+        """What a plural could take up here or a sentence back: a "plural", a "pair" of people, or "-"."""
         plural, third = self.number.among("plural"), ~self.is_participant
         person = (
             third
