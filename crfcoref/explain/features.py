@@ -112,8 +112,11 @@ class Evidence:
 @cache
 def _glossary() -> dict[str, dict[int, str]]:
     lines = Path(__file__).with_name("glossary.txt").read_text("utf-8").splitlines()[1:]
-    rows = ((*head.split(), frame, words) for head, frame, *words in (line.split(" | ") for line in lines))
-    return {name: dict(enumerate(map(frame.format, words), int(first))) for name, first, frame, words in rows}
+    glossary = {}
+    for head, frame, *words in (line.split(" | ") for line in lines):
+        name, first = head.split()
+        glossary[name] = dict(enumerate(map(frame.format, words), int(first)))
+    return glossary
 
 
 def identifier(template: Template) -> str:
