@@ -208,9 +208,10 @@ class Document:
     """The user's other fields, passed through untouched."""
     layout: object = None
     """Whatever else the document's file held. Only `crfcoref.formats` looks inside."""
-    labelling: Literal["complete", "sparse", "partial", "item", "model"] = "complete"
+    labelling: Literal["complete", "sparse", "partial", "pronouns", "item", "model"] = "complete"
     """What training may take its labels for. In a "sparse" one a pronoun in no chain may have an antecedent,
-    and in a "partial" one so may any phrase. An "item" labels one pronoun and its candidates, as GAP's do.
+    and in a "partial" one so may any phrase. "pronouns" is partial, with pronouns for things labelled too.
+    An "item" labels one pronoun and its candidates, as GAP's do.
     """
 
     def span(self, start: int, end: int) -> Span:

@@ -133,7 +133,7 @@ FORMATS = {
         Format("parcor", "corpora.parcor", (".mmax",)),
         *(
             Format(name, f"corpora.{name}", ())
-            for name in ("gsd", "corref", "crpc", "cluewsc", "mmc", "pdnc", "tedcdb")
+            for name in ("gsd", "corref", "crpc", "cluewsc", "mmc", "pdnc", "standoff", "tedcdb")
         ),
     )
 }

@@ -97,6 +97,12 @@ def public_corpus(name: str) -> PublicCorpus | None:
     return corpus_named(corpus, read_manifest()) if corpus else None
 
 
+def fetched_corpora(name: str) -> list[PublicCorpus]:
+    """Return the public corpora that an "@name" reads: its own, or those that its labels point into."""
+    part = _part(name[1:]) if name.startswith("@") else {}
+    return [corpus_named(one, read_manifest()) for one in part.get("corpus", part.get("texts", "")).split()]
+
+
 def _part(name: str) -> SectionProxy:
     parts = ConfigParser(interpolation=None)
     parts.read(PARTS, "utf-8")
@@ -110,7 +116,7 @@ def _part(name: str) -> SectionProxy:
 
 def _part_files(name: str) -> Files:
     part, corpus = _part(name), public_corpus(f"@{name}")
-    folder = corpora_root() / corpus.folder if corpus else bundled("corpora/sample")
+    folder = corpora_root() / corpus.folder if corpus else bundled(f"corpora/{part.get('own', 'sample')}")
     if not (paths := _paths(part, folder)):
         raise InputError(
             f"@{name}: its files are not in {folder}. "

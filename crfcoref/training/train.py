@@ -125,7 +125,7 @@ def fit(
     documents = [document for document in documents if document.text.strip()]
     card.origins([*documents, *extra])  # a faulty statement of a source should fail now, and not at the end
     checks.check_corpus(documents, base, list(templates))
-    extra = [d if d.labelling in ("item", "model") else replace(d, labelling="partial") for d in extra]
+    extra = [replace(d, labelling="partial") if d.labelling in ("complete", "sparse") else d for d in extra]
     # Links between documents cannot be learned a fold at a time.
     run = Run(copied(base), templates, documents, extra, () if "crossdoc" in groups_of(templates) else folds)
     if adapt and base.stages.keys() & templates.keys():

@@ -1,4 +1,6 @@
+import gzip
 import json
+import zlib
 
 import pytest
 
@@ -95,3 +97,20 @@ def test_tedcdb_keeps_its_connectives_when_the_spaces_go(corpora):
     (talk,) = read(corpora / "zh/ted-cdb/Ann/tokens/1.txt", "tedcdb")
     assert talk.text.startswith("其实呢，这么多年")
     assert talk.relations[0].connective[0].text == "就是说"
+
+
+def test_standoff_labels_are_read_with_the_text_that_they_point_into(documents, tmp_path, monkeypatch):
+    monkeypatch.setenv("CRFCOREF_CORPORA", str(tmp_path))
+    (tmp_path / "raw").mkdir()
+    passage = "Rui saiu. Ele viu sua casa."
+    record = json.dumps({"id": "7", "text": f"Título\n{passage}"})
+    (tmp_path / "raw/pt-news.jsonl.gz").write_bytes(gzip.compress(record.encode()))
+    row = {"corpus": "raw-pt-news", "document": "7", "start": 7, "end": 34}
+    row |= {"pronouns": [[10, 13], [18, 21]], "chains": [[[0, 3], [10, 13]]], "you": [[18, 21]]}
+
+    (document,) = documents("standoff", json.dumps(row | {"crc32": zlib.crc32(passage.encode())}))
+
+    assert [[m.text for m in chain.mentions] for chain in document.chains] == [["Rui", "Ele"], ["sua"]]
+    assert [pronoun.anaphoric for pronoun in document.pronouns] == [True, False]
+    with pytest.raises(InputError, match='does not have the labelled text in "7"'):
+        documents("standoff", json.dumps(row | {"crc32": 0}))

@@ -40,7 +40,7 @@ def judged(work: Resolution, gold: Gold) -> Judged:
     heads = (mentions.key + gold.entity)[(gold.entity >= 0) & mentions.is_phrase]
     right = (entity >= 0) & is_among(mentions.key[table.source] + entity, heads)
     # A corpus of people only tells about the pronouns for people, and about those that are given a person.
-    personal = (mentions.stated_gender[table.pronoun] > 0) & (entity >= 0)
+    personal = ((mentions.stated_gender > 0) | gold.of_all_pronouns)[table.pronoun] & (entity >= 0)
     told = np.where(
         gold.complete[table.pronoun], gold.known[table.pronoun], personal | (gold.entity[table.source] >= 0)
     )

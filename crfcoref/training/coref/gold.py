@@ -27,7 +27,8 @@ class Gold:
             pick(values, span, -1) for values in (entities, starts, stops - 1)
         )
         labelling = Labels.of([document.labelling for document in documents])[mentions.document]
-        self.complete = ~labelling.among("partial", "item")
+        self.complete = ~labelling.among("partial", "pronouns", "item")
+        self.of_all_pronouns = labelling.among("pronouns")
         self.known = (self.complete & ~(labelling.among("sparse") & mentions.is_third)) | (self.entity >= 0)
         """Whether the corpus tells what the mention's antecedents are."""
         self.in_item = labelling.among("item")

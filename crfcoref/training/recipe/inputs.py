@@ -12,7 +12,7 @@ from crfcoref.crf.tuning import read_settings
 from crfcoref.encoder.encoder import Encoder
 from crfcoref.errors import InputError
 from crfcoref.languages import shipped_language
-from crfcoref.training.corpora import corpus_files, public_corpus
+from crfcoref.training.corpora import corpus_files, fetched_corpora, public_corpus
 from crfcoref.training.crossdoc import lexicon as crossdoc_lexicon
 from crfcoref.training.digests import digest, digest_of_files
 from crfcoref.training.lexicon.compiling import word_lists
@@ -55,7 +55,7 @@ def lists_of(step: Step) -> tuple[str, ...]:
 def downloads_of(step: Step) -> list[PublicCorpus]:
     """Return the public corpora and word lists that a step reads."""
     lists = {f"lexicons/{name.partition('/')[0]}" for name in lists_of(step)}
-    corpora = filter(None, map(public_corpus, step.corpora))
+    corpora = (corpus for name in step.corpora for corpus in fetched_corpora(name))
     return [*corpora, *(corpus for corpus in read_manifest().values() if corpus.folder in lists)]
 
 
