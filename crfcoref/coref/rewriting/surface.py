@@ -20,7 +20,8 @@ _HYPHEN_BEFORE, _HYPHEN_AFTER = re.compile(r"\w[-‐‑]\Z"), re.compile(r"[-‐
 _MARK = re.compile(r"""[\x00`*_~<>|(){}\[\]"“”«»]""")
 _STRAY = re.compile(r"[`*~<>|]|(?<!\S)(?:#+|//|--|%|;+)\s")
 _ITALICS = re.compile(r"\b_+|(?<!_)_+\b")
-_WRAPPED_HYPHEN = re.compile(r"(?<=\w-)[^\S\n]*\n\s*")
+_HAN = "[\u3400-\u9fff]"
+_WRAP_WITHOUT_SPACE = re.compile(rf"(?<=\w-)[^\S\n]*\n\s*|(?<={_HAN})\r?\n(?={_HAN})")
 _OPENERS, _CLOSERS = "([{“«「『《（‘\"'", ")]}”»」』》）’\"'"
 _PAIRED = re.compile(rf"""[{re.escape(_OPENERS[:-3] + _CLOSERS[:-3])}"]|(?<!\w)['‘](?=\w)|['’](?!\w)""")
 _PLAIN = re.compile(r"[A-Za-z.\s]+")
@@ -103,7 +104,7 @@ class Surface:
             for token in range(first, last + 1):
                 if "\n" in (broken := self._prose[slice(*self._offsets(token, token))]):
                     words = words.replace(broken, segments.vocabulary.tokens[token])
-        return _WRAPPED_HYPHEN.sub("", _ITALICS.sub("", words.replace(HIDDEN, "")))
+        return _WRAP_WITHOUT_SPACE.sub("", _ITALICS.sub("", words.replace(HIDDEN, "")))
 
     @lazy
     def _code(self) -> tuple[list[Offsets], list[int]]:
