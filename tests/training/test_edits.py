@@ -10,6 +10,7 @@ from crfcoref import Tagger
 from crfcoref.crf.tuning import threshold_of
 from crfcoref.document import REWRITE_THRESHOLD, Chain, Document, Mention
 from crfcoref.errors import TrainingError
+from crfcoref.model import find_model, read_card
 from crfcoref.training.coref.edits import lowest_threshold
 from crfcoref.training.train import train
 
@@ -65,3 +66,15 @@ def test_json_lines_keep_which_replacements_are_sure(run, tmp_path):
     (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
     written = map(json.loads, run("convert", "a.jsonl", "--to", "jsonl").out.splitlines())
     assert [line["replacements"][0]["sure"] for line in written] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["en", "en-accurate", "en-large", "pt", "pt-accurate", "zh", "zh-accurate"])
+def test_every_shipped_model_has_a_threshold_of_its_own(name):
+    assert 0.75 <= read_card(find_model(name))["edit_threshold"] <= 0.95
+
+
+def test_the_shipped_model_writes_what_is_plain_and_leaves_what_is_doubtful(tagger):
+    assert tagger("The old barge sank. It was red.").resolved().endswith("The old barge was red.")
+    doubtful = "Ida put the cup on the saucer beside the jug, and then Eva saw that it was cracked."
+    document = tagger(doubtful)
+    assert document.resolved() == doubtful != document.resolved(threshold=0)
