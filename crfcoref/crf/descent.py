@@ -13,7 +13,7 @@ from crfcoref.crf.crf import Crf, choice_probabilities
 from crfcoref.crf.examples import Examples
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.prior import relabelled, transitions_of
-from crfcoref.crf.projection import ProjectedCrf, Projection
+from crfcoref.crf.projection import ProjectedCrf, Projection, in_steps
 from crfcoref.crf.sources import Input
 from crfcoref.crf.tuning import read_settings
 
@@ -234,7 +234,7 @@ class _Learner:
         if not self.readers:
             return crf
         scaled = [reader.dense.weights * reader.scale[:, None] for reader in self.readers]
-        inward = np.concatenate(scaled).astype(np.float16)
+        inward = np.multiply(*in_steps(np.concatenate(scaled)))
         bias = self.bias.weights[0] - np.concatenate([reader.mean for reader in self.readers]) @ inward
         outward = relabelled(self.outward.weights, self.objective.labels, crf.labels)
         return ProjectedCrf(crf, Projection(inward, bias, np.ascontiguousarray(outward)))

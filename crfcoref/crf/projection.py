@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crfcoref.arrays import Floats, slices
+from crfcoref.arrays import Array, Floats, slices
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.table import Table
 
@@ -21,6 +21,12 @@ class Projection(NamedTuple):
     bias: Floats
     outward: Floats
     """The weights of the units, which are cut off at 0: [unit, label]."""
+
+
+def in_steps(inward: Floats) -> tuple[Array, Floats]:
+    """Return each row as bytes, and the size of its steps. These weights are most of such a stage."""
+    steps = np.maximum(np.abs(inward).max(1, keepdims=True, initial=0), 1e-12).astype(np.float32) / 127
+    return np.rint(inward / steps).astype(np.int8), steps
 
 
 class ProjectedCrf(Crf):

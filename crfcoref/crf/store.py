@@ -13,7 +13,7 @@ import numpy as np
 from crfcoref.arrays import Array
 from crfcoref.crf.crf import Crf
 from crfcoref.crf.index import KeyIndex
-from crfcoref.crf.projection import ProjectedCrf, Projection
+from crfcoref.crf.projection import ProjectedCrf, Projection, in_steps
 from crfcoref.crf.templates import Templates
 from crfcoref.errors import ModelError, TemplateError
 
@@ -65,7 +65,8 @@ def _weight_arrays(weights: Array) -> dict[str, Any]:
 def _projection_arrays(crf: Crf) -> dict[str, Any]:
     if not isinstance(crf, ProjectedCrf):
         return {}
-    return crf.projection._replace(inward=crf.projection.inward.astype(np.float16))._asdict()
+    inward, steps = in_steps(crf.projection.inward)
+    return crf.projection._asdict() | {"inward": inward, "steps": steps}
 
 
 def load_crf(folder: Path, stage: str, elsewhere: Mapping[Path, Path] | None = None) -> Crf:
@@ -86,6 +87,7 @@ def load_crf(folder: Path, stage: str, elsewhere: Mapping[Path, Path] | None = N
         if not dense:
             crf.weights[1:][np.divmod(arrays["gaps"].cumsum(dtype=np.int64), len(labels))] = weights
         if "inward" in arrays:
+            arrays["inward"] = arrays["inward"] * arrays.get("steps", 1)
             crf = ProjectedCrf(crf, Projection(*(arrays[name] for name in Projection._fields)))
         unchanged = int(arrays["templates"]) == zlib.crc32(str(templates).encode())
     except (IndexError, KeyError, TypeError, ValueError) as error:

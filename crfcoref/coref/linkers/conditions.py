@@ -64,7 +64,8 @@ def participant(pairs: RulePairs) -> Bools:
 def third_person(pairs: RulePairs) -> Bools:
     """The mention is a pronoun of the third person, and not a dummy subject."""
     mentions = pairs.mentions
-    return (mentions.is_third & ~pairs.tokens.relation[mentions.heads].among("expl"))[pairs.anaphor]
+    dummy = pairs.tokens.relation[mentions.heads].among("expl") | mentions.looks_empty
+    return (mentions.is_third & ~dummy)[pairs.anaphor]
 
 
 @condition

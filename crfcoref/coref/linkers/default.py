@@ -132,7 +132,7 @@ class Resolution:
         found[self.pronouns.pronoun] = self.model["anaphoricity"].probability(self.pronouns, "anaphoric")
         if "contenders" in self.model.stages:
             # A model of format 1 was trained with these ruled out, and so never learned to tell them.
-            found *= ~self.mentions.construction.among("weather", "answer", "seeming")
+            found *= ~self.mentions.looks_empty
         return found
 
     @lazy

@@ -244,6 +244,11 @@ class Mentions(Table):
         )
 
     @lazy
+    def looks_empty(self) -> Bools:
+        """Whether it is in one of the constructions that are empty nearly always."""
+        return self.construction.among("weather", "answer", "seeming")
+
+    @lazy
     def is_neuter(self) -> Bools:
         return self._from_table("gender").among("neuter")
 

@@ -123,7 +123,8 @@ class CorefFold(Fold):
     def confidence(self) -> Labelled:
         table = self.work.results
         _, right = self.judged(table.pairs)
-        told = self.gold.complete[table.pairs.anaphor]
+        gold = self.gold
+        told = (gold.complete | (gold.of_all_pronouns & gold.known))[table.pairs.anaphor]
         return verdicts(table, told[table.pair], right[table.pair], "right", "wrong")
 
     def referents(self) -> Labelled:
