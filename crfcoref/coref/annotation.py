@@ -75,9 +75,9 @@ class Annotation:
         kind = mentions.kind.renamed(name.replace("demonstrative", "pronoun") for name in mentions.kind.names)
         members = list(map(Mention, *extents.of(rows), heads, kind[rows].tolist()))
         nature, gender = mentions.nature, mentions.gender.ids
-        natures = self._majority(
-            nature.ids, 1.01 - nature.among("-", "name") - ~mentions.is_phrase * 0.005, len(nature.names)
-        )
+        # In a tie, a noun beats "he", which beats a name's guessed type, which beats "it".
+        edge = np.where(mentions.is_phrase, 4 - 2 * kind.among("name"), 1 + 2 * (mentions.stated_gender > 0))
+        natures = self._majority(nature.ids, ~nature.among("-", "name") + 0.002 * edge, len(nature.names))
         genders = self._majority(
             gender, (gender > 0) * (1 + 2.0 * (mentions.stated_gender > 0)), len(GENDERS)
         )

@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 
 from crfcoref.arrays import Ints, changes
+from crfcoref.coref.rewriting.surface import on_one_line
 from crfcoref.coref.rewriting.wording import Wording
 
 _SLIP_RATE = 30
@@ -50,7 +51,7 @@ def _spellings(wording: Wording, rows: Ints, chain: Ints) -> dict[int, Counter[t
     kinds = np.select([mentions.nature[named].among("person"), suffixed], ["person", "suffixed"], "")[order]
     uses: dict[int, Counter[tuple[str, str]]] = {}
     for number, text, kind in zip(chain[places[order]].tolist(), texts, kinds.tolist(), strict=True):
-        uses.setdefault(number, Counter())[" ".join(text.split()), kind] += 1
+        uses.setdefault(number, Counter())[on_one_line(text), kind] += 1
     return uses
 
 

@@ -74,6 +74,8 @@ class Language:
     genitive_prepositions: tuple[str, ...] = ()
     """Those whose phrase a noun may need, as "edge" needs "of the cliff"."""
     marks_owner_at_end = False
+    wraps_within_words = False
+    """Whether a line may end at any character, so that its end is no space."""
     counts_with_classifiers = False
     affiliating: tuple[str, ...] = ()
     here: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from crfcoref.arrays import Ints, changes, counts_before
+from crfcoref.arrays import Ints, changes, counts_before, is_among
 from crfcoref.crf.labels import Labels
 from crfcoref.crf.spans import Spans
 from crfcoref.crf.table import lazy
@@ -22,6 +22,7 @@ from crfcoref.syntax.vocabulary import Vocabulary
 
 _SEPARATOR = "\n\n"
 _LINE_END = re.compile(r"[\n\r\u2028\u2029\x0c][\s>]*")
+_TIGHT_WRAP = re.compile(r"(?<=[^\s!-~])\r?\n(?=[^\s!-~])")
 _WORD = re.compile(r"\S{0,40}")
 _FULL_STOP = re.compile("[。！？][”」』）]?")
 _HEADING = re.compile(r"#{1,6} ")
@@ -58,6 +59,12 @@ class Batch:
         for lines in self._blocks():
             starts += self._meant_breaks(lines)
         return np.array(starts)
+
+    @lazy
+    def wraps(self) -> Ints:
+        """The offsets at which a wrapped line begins, between two characters that take no space."""
+        starts = np.array([match.end() for match in _TIGHT_WRAP.finditer(self.text)], np.int64)
+        return starts[~is_among(starts, self.paragraph_starts)]
 
     def _blocks(self) -> Iterator[list[tuple[int, int]]]:
         """Yield the lines of each run of text between blank lines."""

@@ -7,7 +7,17 @@ from typing import Literal
 
 import numpy as np
 
-from crfcoref.arrays import Bools, Ints, bucket, changes, counts_before, last_marked, next_marked, rolled
+from crfcoref.arrays import (
+    Bools,
+    Ints,
+    bucket,
+    changes,
+    counts_before,
+    is_among,
+    last_marked,
+    next_marked,
+    rolled,
+)
 from crfcoref.crf.labels import Labels, codes
 from crfcoref.crf.table import anchor, column, lazy
 from crfcoref.syntax.batch import Segments
@@ -104,6 +114,8 @@ class Words(EncodedTokens):
         """Whether there is white space before it. The words of a contraction read as if written apart."""
         spaced = np.ones(self.size, bool)
         spaced[1:] = self.segments.starts[1:] != self.segments.ends[:-1]
+        if self.language.wraps_within_words:
+            spaced &= ~is_among(self.segments.starts, self.segments.batch.wraps)
         return spaced
 
     @lazy

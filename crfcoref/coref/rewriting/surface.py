@@ -30,6 +30,10 @@ _CONTEXT = 12
 _SHORT_CODE = re.compile(r"`+[^`\s]{1,50}(?: [^`\s]{1,20}){0,2}`+")
 
 
+def on_one_line(words: str) -> str:
+    return " ".join(_WRAP_WITHOUT_SPACE.sub("", words).split())
+
+
 class Surface:
     """Offsets and tokens are counted over the batch."""
 

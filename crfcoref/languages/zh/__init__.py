@@ -18,6 +18,7 @@ class Chinese(Language):
     headers = (*Language.headers, "收件人", "抄送", "主题", "日期", "发送时间")
     counts_with_classifiers = True
     rewrites_speakers = True
+    wraps_within_words = True
 
     def placed(self, phrase: str, site: Site) -> Placed:
         """A pronoun may own without 的, as in 她母亲. A noun phrase needs it."""

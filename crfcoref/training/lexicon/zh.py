@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from importlib.util import find_spec
@@ -26,37 +27,51 @@ ENCODER, ENCODER_FILES = MULTILINGUAL
 
 _RAREST = 4  # below this count, the dictionary is mostly phrases and slips
 _LONGEST = 4
+_WITH_YOU = re.compile("[你您][^们]")  # "you" refers to someone even in a set phrase, so it must stay a word
 _WHOLE_WORD = "[\u4e00-\u9fff]+"
 
 
 def entries(folder: Path, encoder: Path | None) -> Entries:
     found, plain = Entries(), shipped_language("zh").plain
-    nouns = _add_dictionary(found, Path(_JIEBA).parent if _JIEBA else folder / "jieba", plain)
+    nouns = _add_dictionary(found, folder, plain)
     with wordnet.opened(folder / "wordnet.zip") as net:
         for word, _, facts in net.translations(folder / "omw" / "cow" / "wn-data-cmn.tab"):
-            if len(word) <= _LONGEST:
+            if len(word) <= _LONGEST and not _WITH_YOU.match(word):
                 found.suggest("".join(plain([word])), facts)
     for fact in ("noun_class", "personhood", "concept"):
         _extend_by_last_character(found[fact], nouns)
     _add_person_suffixes(found["personhood"])
     if encoder:
         found.properties.update(spelled_clusters(encoder, found.words(), _WHOLE_WORD))
-    _add_name_genders(found, folder / "gender-zh" / "charfreq.csv")
+    _add_name_genders(found, name_characters(folder))
     return found
+
+
+def dictionary(folder: Path) -> list[tuple[str, int, str]]:
+    """Return jieba's words, each with its count and its part of speech."""
+    path = (Path(_JIEBA).parent if _JIEBA else folder / "jieba") / "dict.txt"
+    return [
+        (word, int(count), tag) for word, count, tag in map(str.split, path.read_text("utf-8").splitlines())
+    ]
+
+
+def name_characters(folder: Path) -> dict[str, tuple[int, int]]:
+    """Return how many men and women have each character in their given names."""
+    lines = (folder / "gender-zh" / "charfreq.csv").read_text("utf-8").splitlines()[1:]
+    return {
+        character: (int(men), int(women)) for character, men, women in (line.split(",") for line in lines)
+    }
 
 
 def _add_dictionary(
     found: Entries, folder: Path, plain: Callable[[Iterable[str]], Iterable[str]]
 ) -> list[str]:
     """Add each word's part of speech and commonness. Return the common nouns."""
-    rows = [line.split() for line in (folder / "dict.txt").read_text("utf-8").splitlines()]
-    rows = sorted(
-        (row for row in rows if int(row[1]) >= _RAREST and len(row[0]) <= _LONGEST),
-        key=lambda row: -int(row[1]),
-    )
+    rows = [row for row in dictionary(folder) if row[1] >= _RAREST and len(row[0]) <= _LONGEST]
+    rows = sorted((row for row in rows if not _WITH_YOU.match(row[0])), key=lambda row: -row[1])
     tags = {tag: at for at, tag in enumerate(sorted({tag for *_, tag in rows}), 1)}
     for word, (_, count, tag) in zip(plain([row[0] for row in rows]), rows, strict=True):
-        found.suggest(word, {"readings": tags[tag], "commonness": min(int(count).bit_length() // 2, 7)})
+        found.suggest(word, {"readings": tags[tag], "commonness": min(count.bit_length() // 2, 7)})
     return [word for word, tag in found["readings"].items() if tag == tags["n"]]
 
 
@@ -80,9 +95,8 @@ def _add_person_suffixes(personhood: dict[str, int]) -> None:
     personhood.update(dict.fromkeys("们者员师", 4))
 
 
-def _add_name_genders(found: Entries, table: Path) -> None:
-    rows = [line.split(",") for line in table.read_text("utf-8").splitlines()[1:]]
-    men, women = (sum(int(row[column]) for row in rows) for column in (1, 2))
-    for character, male, female in rows:
-        odds = (int(male) + 5) / men / ((int(female) + 5) / women)
+def _add_name_genders(found: Entries, uses: dict[str, tuple[int, int]]) -> None:
+    men, women = map(sum, zip(*uses.values(), strict=True))
+    for character, (male, female) in uses.items():
+        odds = (male + 5) / men / ((female + 5) / women)
         found["name_gender"][character] = 1 if odds > 3 else 2 if odds < 1 / 3 else 3

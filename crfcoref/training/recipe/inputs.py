@@ -47,8 +47,8 @@ def changes(record: Record, inputs: Mapping[str, str]) -> list[str]:
 
 def lists_of(step: Step) -> tuple[str, ...]:
     """Return the word lists that a step reads, as places in the folder of lexicons."""
-    if step.kind == "lexicon":
-        return word_lists(step.get("language")).FILES
+    if language := step.get("language") or step.get("names"):
+        return word_lists(language).FILES
     return crossdoc_lexicon.FILES if step.kind == "crossdoc" else ()
 
 

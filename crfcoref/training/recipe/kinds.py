@@ -29,6 +29,7 @@ from crfcoref.training.recipe.joining import join_folds, joined_model
 from crfcoref.training.recipe.passages import chosen_passages
 from crfcoref.training.recipe.steps import Recipe, Step
 from crfcoref.training.recipe.store import Store
+from crfcoref.training.syntax.renaming import Renamer
 from crfcoref.training.train import new_stages, train
 
 log = logging.getLogger(__name__)
@@ -93,6 +94,7 @@ def _train(job: Job) -> list[str]:
 def _label(job: Job) -> list[str]:
     """Each corpus gets a folder, which says where its text is from and that a model labelled it."""
     teacher = Tagger(job.model("teacher"), stages="all")
+    renamer = Renamer(corpora_root() / "lexicons") if job.step.get("names") else None
     for corpus, limit in job.step.texts.items():
         documents, name = job.read([corpus]), Path(corpus.lstrip("@")).stem
         origin = card.origins(documents)[0] | {"labelled_by": "model"}
@@ -106,7 +108,8 @@ def _label(job: Job) -> list[str]:
         (folder := job.output / name).mkdir()
         (folder / ".source.json").write_text(json.dumps(origin), "utf-8")
         with keeping_encodings() if job.step.get("encodings") else nullcontext():
-            write(teacher.pipe(passages), folder / "texts.jsonl.gz")
+            labelled = teacher.pipe(passages)
+            write(map(renamer.renamed, labelled) if renamer else labelled, folder / "texts.jsonl.gz")
     return []
 
 

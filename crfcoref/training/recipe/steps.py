@@ -16,12 +16,12 @@ from crfcoref.training.corpora import public_corpus
 _KEYS = {
     "lexicon": ("language", "encoder"),
     "train": ("stages corpus base", "optional extra taught dev borrow encoder templates tables folds adapt"),
-    "label": ("teacher texts", "encodings"),
+    "label": ("teacher texts", "encodings names"),
     "crossdoc": ("corpus frequencies", ""),
     "ship": ("base", "scores over"),
 }
 """For each kind of step, the keys that it must have and those that it may."""
-_CHOICES = {"tables": "current", "folds": "yes", "adapt": "yes", "encodings": "keep"}
+_CHOICES = {"tables": "current", "folds": "yes", "adapt": "yes", "encodings": "keep", "names": "zh"}
 _STEP_KEYS = ("base", "teacher", "borrow", "taught", "over")
 _CORPUS_KEYS = ("corpus", "extra", "dev", "frequencies")
 

@@ -109,7 +109,7 @@ def _with_twins(regime: Regime, min_count: int = 1) -> dict:
 GROUP = Group(Treebank, has_trees, "tags and dependency trees", parsed=False)
 _stage = partial(Stage, group="syntax", feeds="later groups", learns_from_teacher=True)
 declare(
-    Stage("tokens", Gaps, Treebank.token_gaps, _train_gaps, "syntax", prepare=_learn_contractions),
+    _stage("tokens", Gaps, Treebank.token_gaps, _train_gaps, feeds="nothing", prepare=_learn_contractions),
     Stage("sentences", Gaps, Treebank.sentence_gaps, _train_gaps, "syntax"),
     _stage("tags", Words, Treebank.tags, **_with_twins(Regime(0.1, 0.15, 70)), feeds="next stages"),
     _stage("parser", States, Treebank.arcs, _train_arcs),
