@@ -4,6 +4,7 @@
 # ./run.sh sample              train and score on the project's own sample
 # ./run.sh models [NAME...]    rebuild the shipped models, or some; --help has the options
 # ./run.sh english             the same for en; likewise english-accurate, portuguese, chinese and linker
+# ./run.sh figures [WORD...]   measure the shipped models, and write the manual's tables
 # ./run.sh linking             the accuracy tables of linking across documents
 # ./run.sh NAME [OPTION...]    run experiments/NAME.ini, one of those below
 # ./run.sh tables              run them all, and "linking"
@@ -61,6 +62,11 @@ recipe_english-accurate() { one_model en-accurate "$@"; }
 recipe_portuguese() { recipe_models pt pt-accurate "$@"; }
 recipe_chinese() { recipe_models zh zh-accurate "$@"; }
 recipe_linker() { one_model crossdoc "$@"; }
+
+recipe_figures() {
+    set_up accurate,parquet onnxruntime pyarrow
+    "$PYTHON" benchmarks/figures.py "$@"
+}
 
 recipe_linking() {
     set_up ""

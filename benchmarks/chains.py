@@ -10,16 +10,16 @@ import re
 from itertools import pairwise
 
 import numpy as np
+from common import corpus
 
 from crfcoref import Document, Tagger
 from crfcoref.corpora.manifest import corpora_root
 from crfcoref.document import Span
 from crfcoref.scoring.pronouns import KeyEntities
-from crfcoref.training.corpora import corpus_files, read_files
 
 
 def tagged(tagger: Tagger, part: str) -> list[tuple[Document, Document]]:
-    keys = read_files(corpus_files([part]))
+    keys = corpus(part)
     return list(zip(keys, tagger.pipe(key.text for key in keys), strict=True))
 
 
@@ -39,7 +39,7 @@ def confidence(tagger: Tagger, part: str) -> None:
 
     given, right = np.array(links).T
     print("| confidence | links | mean confidence | right |\n|---|---:|---:|---:|")
-    for low, high in pairwise((0, 0.3, 0.5, 0.7, 0.85, 0.95, 1)):
+    for low, high in pairwise((0, 0.5, 0.7, 0.9, 1)):
         band = (given > low) & (given <= high)
         print(f"| {low} to {high} | {band.sum()} | {given[band].mean():.0%} | {right[band].mean():.0%} |")
 
@@ -58,7 +58,7 @@ def bias(tagger: Tagger) -> None:
                 ends = [{mention.head.end for mention in chain.mentions} for chain in found.chains]
                 right += any({phrase, pronoun} <= heads for heads in ends)
             shares.append(100 * right / len(items))
-        print(f"| {kind} | {shares[0]:.1f} | {shares[1]:.1f} | {shares[0] - shares[1]:.1f} |")
+        print(f"| type {kind[-1]} | {shares[0]:.1f} | {shares[1]:.1f} | {shares[0] - shares[1]:.1f} |")
 
 
 def main() -> None:
@@ -74,7 +74,6 @@ def main() -> None:
     }
     for name in options.measures or measures:
         measures[name](tagger)
-        print()
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 python benchmarks/features.py [WORD...]
 
-A WORD keeps the features whose names hold it. The texts are held-out parts of the corpora under
+A WORD keeps the features whose names begin or end with it. The texts are held-out parts of the corpora under
 $CRFCOREF_CORPORA. Times are CPU time on one core; those of the command line include its start.
 """
 
@@ -17,15 +17,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from speed import cost
+from common import corpus, show
 from threadpoolctl import threadpool_limits
+from timing import CRFCOREF, cost
 
 from crfcoref import Document, Linker, Tagger
 from crfcoref.coref.linkers import NAMES
 from crfcoref.formats import FORMATS, read, write
 from crfcoref.model import SHIPPED, Model
 from crfcoref.scoring import score
-from crfcoref.training.corpora import corpus_files, read_files
 from crfcoref.training.train import train
 
 PARTS = {"en": "@litbank-test", "pt": "@bosque-test", "zh": "@gsd-test"}
@@ -45,7 +45,7 @@ def texts(model: str, size: str) -> tuple[list[str], int]:
     """Return a workload's texts, and their number of tokens."""
     language, _, variant = model.partition("-")
     sentences, tokens = [], 0
-    for document in read_files(corpus_files([PARTS[language]])):
+    for document in corpus(PARTS[language]):
         for sentence, (first, stop) in zip(
             document.sentences, document.tokens.sentence_bounds(), strict=True
         ):
@@ -67,7 +67,7 @@ def raw_file(model: str, size: str) -> Path:
 @cache
 def tagged(size: str) -> tuple[list[Document], Path]:
     documents, path = list(Tagger.load().pipe(read(raw_file("en", size)))), WORK / f"{size}.jsonl"
-    cost([sys.executable, "-m", "crfcoref", "tag", WORK / "raw.jsonl", "--tokens", "-q", "-o", path])
+    cost(*CRFCOREF, "tag", WORK / "raw.jsonl", "--tokens", "-q", "-o", path)
     return documents, path
 
 
@@ -78,10 +78,11 @@ def tagging(size: str, model: str = "en", stages: str | None = None, linker: str
     return Job(lambda: list(tagger.pipe(items)), arguments, tokens)
 
 
-def resolving(size: str) -> Job:
+def resolving(size: str, options: tuple[str, ...] = ()) -> Job:
     tagger, (items, tokens) = Tagger.load(stages="coref"), texts("en", size)
-    arguments = ["resolve", raw_file("en", size), "-q"]
-    return Job(lambda: [document.resolved() for document in tagger.pipe(items)], arguments, tokens)
+    arguments = ["resolve", raw_file("en", size), "-q", *(f"--{o.replace('_', '-')}" for o in options)]
+    asked = dict.fromkeys(options, True)
+    return Job(lambda: [document.resolved() for document in tagger.pipe(items, **asked)], arguments, tokens)
 
 
 def writing(name: str, size: str) -> Job:
@@ -118,11 +119,12 @@ def training(size: str) -> Job | None:
 def features() -> Iterator[tuple[str, Callable[[str], Job | None]]]:
     for model in sorted(folder.name for folder in SHIPPED.iterdir() if folder.name[:2] in PARTS):
         yield f"tag {model}", partial(tagging, model=model)
-    for stages in ("syntax", "discourse"):
+    for stages in ("syntax", "discourse", "implicit"):
         yield f"stages {stages}", partial(tagging, stages=stages)
     for linker in NAMES:
         yield f"linker {linker}", partial(tagging, stages="coref", linker=linker)
     yield "resolve", resolving
+    yield "resolve on request", partial(resolving, options=("rewrite_descriptions", "rewrite_speakers"))
     for name, format in FORMATS.items():
         if format.output in ("file", "folder"):
             yield f"write {name}", partial(writing, name)
@@ -133,25 +135,25 @@ def features() -> Iterator[tuple[str, Callable[[str], Job | None]]]:
 
 def cells(job: Job | None, size: str) -> str:
     if job is None:
-        return " | "
+        return ""
     times = []
     for _ in range(2):
         start = time.process_time()
         job.call()
         times.append(time.process_time() - start)
-    seconds = (min(times), cost([sys.executable, "-m", "crfcoref", *job.arguments])[0])
-    return " | ".join(
-        f"{1000 * s:,.1f}" if size == "sentence" else f"{job.tokens / s / 1000:,.1f}" for s in seconds
+    seconds = (min(times), cost(*CRFCOREF, *job.arguments).cpu)
+    return " / ".join(
+        f"{1000 * s:,.0f}" if size == "sentence" else f"{job.tokens / s / 1000:,.1f}" for s in seconds
     )
 
 
 def main(words: list[str]) -> None:
-    print("Milliseconds for a sentence; else thousands of tokens a second.\n")
-    print("| feature |", " | ".join(f"{size}, {way}" for size in SIZES for way in ("API", "CLI")), "|")
-    print("|---|" + "---:|" * 2 * len(SIZES))
-    for name, job_for in features():
-        if not words or any(word in name for word in words):
-            print(f"| {name} |", " | ".join(cells(job_for(size), size) for size in SIZES), "|", flush=True)
+    rows = (
+        (name, *(cells(job_for(size), size) for size in SIZES))
+        for name, job_for in features()
+        if not words or any(name.endswith(word) or name.startswith(f"{word} ") for word in words)
+    )
+    show(("API / command line", "a sentence, ms", *SIZES[1:]), rows)
 
 
 if __name__ == "__main__":

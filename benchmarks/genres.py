@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
+from common import corpus, show
 from threadpoolctl import threadpool_limits
 
 from crfcoref import Document, Tagger
@@ -15,23 +16,17 @@ from crfcoref.encoder.keeping import keeping_encodings
 from crfcoref.model import Model
 from crfcoref.scoring import score
 from crfcoref.stages import STAGES
-from crfcoref.training.corpora import corpus_files, read_files
 from crfcoref.training.evaluation import percentages
 from crfcoref.training.folds import copied, load_folds, with_predicted_syntax
 from crfcoref.training.stage import Run, train_group
 from crfcoref.training.stages import GROUPS, read_templates, stages_of
 from crfcoref.training.train import train
-from crfcoref.view.tables import table
 
-METRICS = ("connectives", "sense3", "arg1", "arg2", "both_args", "relation", "implicit")
+METRICS = ("connectives", "sense3", "both_args", "relation", "implicit")
 
 
 def genre(document: Document) -> str:
     return document.id.split("_")[1] if document.id.startswith("GUM_") else ""
-
-
-def corpus(*names: str) -> list[Document]:
-    return read_files(corpus_files(names))
 
 
 @cache
@@ -74,6 +69,7 @@ def main() -> None:
     parser.add_argument("--base", default="en", help="the model whose front end is used")
     parser.add_argument("--folds", type=Path, help="its folds, so that training sees held-out trees")
     parser.add_argument("--front-end", action="store_true", help="train the parser without the genre too")
+    parser.add_argument("--each", action="store_true", help="give each genre a row")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     key = list(map(relations_alone, corpus(*options.test)))
@@ -82,9 +78,8 @@ def main() -> None:
         seen, *parts = pool.map(partial(responses, options), [None, *genres])
     unseen = {id: document for part in parts for id, document in part.items()}
     rows = [row(name, [one for one in key if genre(one) == name], seen, unseen) for name in genres]
-    rows.append(row("all", [one for one in key if one.id in unseen], seen, unseen))
-    print("With the genre in training / with it left out\n")
-    print(table([["", *METRICS], *rows]))
+    mean = row("all", [one for one in key if one.id in unseen], seen, unseen)
+    show(("in training / left out", *METRICS), [*rows * options.each, mean])
 
 
 if __name__ == "__main__":

@@ -5,10 +5,7 @@ python benchmarks/link.py speed [DOCUMENTS...]
 python benchmarks/link.py review
 """
 
-import json
-import os
 import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,6 +13,9 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from random import Random
+
+from common import corpus, show
+from timing import CRFCOREF, cost
 
 from crfcoref import Document, Linker, Tagger
 from crfcoref.corpora.manifest import corpora_root
@@ -25,9 +25,7 @@ from crfcoref.document import Chain, Mention
 from crfcoref.formats import read, write
 from crfcoref.review.opening import Reviewed
 from crfcoref.scoring.links import score_links
-from crfcoref.training.corpora import corpus_files, read_files
 from crfcoref.training.crossdoc.disguises import with_namesakes
-from crfcoref.view.tables import table
 
 METHODS = ("exact", "tfidf", "learned")
 NAMESAKE_DRAWS = 5
@@ -63,12 +61,12 @@ def rows(title, tasks, metrics=("bcub", "bcub_linked"), unit="references"):
     scores = [[score_links(key, linker(given), unit) for given, key in tasks] for linker in linkers]
     for metric in metrics:
         means = (100 * sum(score[metric]["f1"] for score in runs) / len(runs) for runs in scores)
-        yield [title, metric, *(f"{mean:.2f}" for mean in means)]
+        yield [title, metric, *means]
 
 
 def accuracy():
     root = corpora_root()
-    news, test, dev = (read_files(corpus_files([part])) for part in ("@ecb-test", "@gum-test", "@gum-dev"))
+    news, test = corpus("@ecb-test"), corpus("@gum-test")
     # The odd lines served for development.
     headlines = list(read(root / "zh/cndbpedia-el/test.txt", "headlines"))
     named = only(news, lambda chain: chain.name and ace_type(chain.type) != "OTHER")
@@ -76,19 +74,17 @@ def accuracy():
         *rows(
             "ECB+, every gold mention",
             [(unlinked(news), news)],
-            ("muc", "bcub", "ceafe", "conll"),
+            ["conll"],
             "mentions",
         ),
         *rows("ECB+ names, raw text", [(tagged(news), named)]),
         *rows("GUM test, gold chains", [(unlinked(test), test)]),
-        *rows("GUM dev and test, gold chains", [(unlinked(dev + test), dev + test)]),
         *rows("GUM test, raw text", [(tagged(test), test)]),
         *rows("Headlines, even lines", [(unlinked(headlines[1::2]), headlines[1::2])]),
-        *rows("Headlines, all", [(unlinked(headlines), headlines)]),
         *rows("Namesakes in GUM test", namesakes(test), ["bcub"]),
         *rows("Namesakes in ECB+", namesakes(news), ["bcub"]),
     ]
-    print(table([["", "F1", *METHODS], *found], text_columns=2))
+    show(("", "F1", *(f"`{method}`" for method in METHODS)), found, text_columns=2)
 
 
 def made_up_news(size):
@@ -124,14 +120,6 @@ def made_up_news(size):
         yield Document(text, str(number), chains=chains)
 
 
-def command(*arguments):
-    """Return the CPU seconds and peak megabytes of one run of the command line."""
-    process = subprocess.Popen([sys.executable, "-m", "crfcoref", *map(str, arguments)])
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def linking_step(path):
     """Return the CPU seconds between the last document going in and the first coming out."""
     ends = []
@@ -145,16 +133,13 @@ def linking_step(path):
 
 
 def speed(sizes):
-    with tempfile.TemporaryDirectory() as folder:
-        paths = {size: Path(folder, f"{size}.jsonl") for size in sizes}
-        figures = {}
-        # A child starts with its parent's peak memory, so the commands run while this process is small.
-        for size, path in paths.items():
-            write(made_up_news(size), path)
-            seconds, megabytes = command("link", path, "-q", "-o", path.with_suffix(".csv"))
-            figures[size] = {"documents": size, "command_s": round(seconds, 1), "peak_mb": round(megabytes)}
-        for size, path in paths.items():
-            print(json.dumps(figures[size] | {"linking_step_s": round(linking_step(path), 2)}), flush=True)
+    def row(size):
+        with tempfile.TemporaryDirectory() as folder:
+            write(made_up_news(size), path := Path(folder, "news.jsonl"))
+            used = cost(*CRFCOREF, "link", path, "-q", "-o", path.with_suffix(".csv"))
+            return f"{size:,}", used.cpu, f"{used.megabytes:,.0f}", linking_step(path)
+
+    show(("documents", "CPU seconds", "peak MB", "seconds of linking alone"), map(row, sizes))
 
 
 def review():

@@ -1,7 +1,5 @@
 """Measure speakers, the cast, time and memory on whole novels, from raw text and with no cast list.
 
-python benchmarks/novels.py [speakers] [cast] [speed] [--part dev] [--model NAME] [--novel TITLE]
-
 PDNC is under $CRFCOREF_CORPORA. A chain stands for the character whose names it holds most often.
 """
 
@@ -9,18 +7,18 @@ from __future__ import annotations
 
 import argparse
 import os
-import subprocess
 import sys
 from bisect import bisect
 from collections import Counter
-from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from common import corpus, remembered, show
+from timing import CRFCOREF, cost
 
 from crfcoref import Document, Tagger
 from crfcoref.coref.cast import name_key
 from crfcoref.formats.characters import people_of
-from crfcoref.training.corpora import corpus_files, read_files
 
+MEASURES = ("speaker", "speaker at 0.9", "addressee", "spoken of", "cast")
 LARGEST = 20
 LONG_NOVEL = 200_000
 THIRD_PERSON = ("he", "him", "his", "she", "her", "hers", "himself", "herself")
@@ -62,65 +60,55 @@ def speech(gold: Document, found: Document) -> Counter[str]:
     return counts
 
 
-def figures(counts: Counter[str]) -> str:
-    measures = ("speaker", "speaker at 0.9", "addressee", "spoken of")
-    return ", ".join(
-        f"{m} {counts[m] / max(counts[f'all {m}'], 1):.1%} of {counts[f'all {m}']}" for m in measures
-    )
-
-
-def cast(gold: Document, found: Document) -> str:
-    """PDNC lacks some minor people, so the names that it does not know are listed to be read."""
+def cast(gold: Document, found: Document) -> Counter[str]:
+    """Count the largest characters that are distinct people of PDNC's, which lacks some minor ones."""
     meant, largest = identities(gold, found), people_of(found)[:LARGEST]
     names: dict[int | None, list[str]] = {}
     for person in largest:
         names.setdefault(meant.get(person.chain), []).append(person.name)
-    unknown = names.pop(None, [])
-    twice = [" = ".join(same) for same in names.values() if len(same) > 1]
-    return (
-        f"PDNC knows {len(largest) - len(unknown)} of the {len(largest)} largest characters. "
-        f"Others: {', '.join(unknown) or 'none'}. The same person: {', '.join(twice) or 'none'}."
-    )
+    unknown, twice = names.pop(None, []), [" = ".join(same) for same in names.values() if len(same) > 1]
+    print(f"{gold.id}: not in PDNC: {unknown}; the same person: {twice}", file=sys.stderr)
+    return Counter({"cast": len(names), "all cast": len(largest)})
 
 
-def speed(novels: list[Document], model: str) -> str:
-    """Run the command on the novels end to end, cut to a long novel's length."""
-    words = "\n\n".join(novel.text for novel in novels).split(" ")
+@remembered
+def counted(model: str, part: str) -> dict[str, dict[str, int]]:
+    tagger, counts = Tagger.load(model, stages=["coref"]), {}
+    for gold in corpus(f"@pdnc-{part}"):
+        found = tagger(gold.text)
+        counts[gold.id] = speech(gold, found) + cast(gold, found)
+    return counts
+
+
+@remembered
+def long_novel(model: str) -> dict[str, float]:
+    """Run the command on held-out novels end to end, cut to a long one's length."""
+    words = "\n\n".join(novel.text for novel in corpus("@pdnc-dev")).split(" ")
     while (count := len(" ".join(words).split())) > LONG_NOVEL:
         words = words[: len(words) * LONG_NOVEL // count]
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "novel.txt")).write_text(" ".join(words), "utf-8")
-        arguments = ["tag", path, "--model", model, "-o", path.with_suffix(".jsonl")]
-        _, status, usage = os.wait4(subprocess.Popen([sys.executable, "-m", "crfcoref", *arguments]).pid, 0)
-    if status:
-        sys.exit("tagging failed")
-    return f"{count:,} words: {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss >> 10} MB"
+    used = cost(*CRFCOREF, "tag", "-", "--model", model, "-q", "-o", os.devnull, text=" ".join(words))
+    return {"seconds": used.cpu, "megabytes": used.megabytes}
+
+
+def shares(counts: Counter[str]) -> list[float]:
+    return [100 * counts[measure] / max(counts[f"all {measure}"], 1) for measure in MEASURES]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("measures", nargs="*", metavar="speakers | cast | speed")
+    parser.add_argument("table", nargs="?", choices=("speakers", "novels", "speed"), default="speakers")
     parser.add_argument("--part", choices=("train", "dev", "test"), default="dev")
-    parser.add_argument("--model", default="en")
-    parser.add_argument("--novel", action="append", help="only this one of the part's, by its folder")
+    parser.add_argument("--model", nargs="+", default=["en"])
     options = parser.parse_args()
-    measures = options.measures or ["speakers", "cast", "speed"]
-    novels = read_files(corpus_files([f"@pdnc-{options.part}"]))
-    novels = [novel for novel in novels if novel.id in (options.novel or [novel.id])]
-    if "speed" in measures:
-        print(speed(novels, options.model))
-    if {"speakers", "cast"}.isdisjoint(measures):
-        return
-    tagger, totals = Tagger.load(options.model, stages=["coref"]), Counter[str]()
-    for gold in novels:
-        found = tagger(gold.text)
-        if "speakers" in measures:
-            totals.update(counts := speech(gold, found))
-            print(f"{gold.id}: {figures(counts)}")
-        if "cast" in measures:
-            print(f"{gold.id}: {cast(gold, found)}")
-    if totals:
-        print(f"all: {figures(totals)}")
+    if options.table == "speed":
+        rows = ((f"`{m}`", *(f"{x:,.0f}" for x in long_novel(m).values())) for m in options.model)
+        return show((f"{LONG_NOVEL:,} words", "CPU seconds", "peak MB"), rows)
+    found = {f"`{model}`": counted(model, options.part) for model in options.model}
+    if options.table == "novels":
+        rows = ((f"{m} {id}", *shares(Counter(one))) for m, each in found.items() for id, one in each.items())
+    else:
+        rows = ((m, *shares(sum(map(Counter, each.values()), Counter()))) for m, each in found.items())
+    return show(("model", *MEASURES), rows)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,8 @@
-"""Measure the edits of `resolve` against GUM and held-out LitBank, from raw text.
-
-python benchmarks/rewriting.py [pronouns] [descriptions] [speakers] [--part test] [--model NAME] [--show]
+"""Measure the edits of `resolve` on held-out text, from raw text.
 
 An edit is right if its words hold the head of a noun phrase of the right entity. Coverage is the share of the
 mentions that could be rewritten which are rightly rewritten. LitBank labels no things, so only its labelled
-pronouns count. For `speakers`, GUM's spoken genres are written out as transcripts, with a label on each turn.
+pronouns count. For "I" and "you", GUM's spoken genres are written out as transcripts, with labels.
 """
 
 import argparse
@@ -13,12 +11,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from common import ENGLISH, corpus, remembered, show
+
 from crfcoref import Document, Tagger
 from crfcoref.document import Chain, Mention, Replacement
 from crfcoref.scoring.pronouns import PRONOUNS, THIRD_PERSON
-from crfcoref.training.corpora import corpus_files, read_files
 
-THRESHOLDS = (None, 0, 0.5, 0.6, 0.7, 0.8, 0.9)
+Verdicts = Iterator[tuple[Replacement, bool]]
+THRESHOLDS = (None, 0.6, 0.9)
+HELD_OUT = [
+    *((model, "@gum-test", "GUM") for model in ENGLISH),
+    ("en", "@litbank-test", "LitBank"),
+    *(
+        (code + kind, f"@{code}-pronouns-dev", "its own")
+        for code in ("pt", "zh")
+        for kind in ("", "-accurate")
+    ),
+]
 PARTICIPANTS = {"i": "I", "me": "I", "my": "I", "mine": "I", "you": "you", "your": "you", "yours": "you"}
 SPOKEN = ("conversation", "court", "interview", "podcast")
 LABELS = ("Avery", "Blake", "Casey", "Drew", "Emery", "Finley", "Harper", "Jordan", "Morgan", "Quinn")
@@ -35,9 +44,7 @@ def heads(key: Document, chain: Chain, *, names_only: bool = False) -> set[str]:
     return {word.lower() for word in words if word[0].isupper() or not names_only} - {"the", "a", "mr", "mrs"}
 
 
-def judge(
-    key: Document, found: Document, kind: Callable[[str], object]
-) -> Iterator[tuple[Replacement, bool]]:
+def judge(key: Document, found: Document, kind: Callable[[str], object]) -> Verdicts:
     names = [heads(key, chain) for chain in key.chains]
     labelled = [(m.start, m.end, at) for at, chain in enumerate(key.chains) for m in chain.mentions]
     for item in found.replacements:
@@ -49,30 +56,47 @@ def judge(
                 yield item, any(words & names[at] for at in entities)
 
 
-def measure(
-    title: str,
-    tagger: Tagger,
-    keys: list[Document],
-    kind: Callable[[str], object],
-    show: bool,
-    **options: bool,
-) -> None:
-    edits, possible = [], 0
-    named = bool(options)
+def judge_labelled(key: Document, found: Document) -> Verdicts:
+    """The project's own labels give no heads, so those are the model's."""
+    tokens, pronouns = found.tokens, {pronoun.start for pronoun in key.pronouns}
+
+    def head(mention: Mention) -> str:
+        rows = range(
+            tokens.ends.searchsorted(mention.start, "right"), tokens.starts.searchsorted(mention.end)
+        )
+        tops = [row for row in rows if tokens.heads[row] not in rows]
+        nouns = [row for row in tops if tokens.universal_tags[row] in ("NOUN", "PROPN")]
+        return tokens.words[(nouns or tops)[0]].lower()
+
+    names = [{head(m) for m in chain.mentions if m.start not in pronouns} for chain in key.chains]
+    for item in found.replacements:
+        if chains := [p.chain for p in key.pronouns if item.start <= p.start < item.end]:
+            yield item, any(name in item.replacement.lower() for name in names[chains[0]])
+
+
+def measure(model: str, keys: list[Document], kind: Callable[[str], object], **options: bool) -> list[str]:
+    """Return the number of edits, and precision and coverage at each threshold."""
+    tagger, edits, possible = Tagger.load(model, stages=["coref"]), [], 0
     for key, found in zip(keys, tagger.pipe((key.text for key in keys), **options), strict=True):
+        if key.labelling == "pronouns":
+            counts = [sum(p.chain == at for p in key.pronouns) for at in range(len(key.chains))]
+            possible += sum(n for n, chain in zip(counts, key.chains, strict=True) if n < len(chain.mentions))
+            edits += judge_labelled(key, found)
+            continue
         for chain in key.chains:
-            possible += sum(bool(kind(m.text)) for m in chain.mentions) * bool(
-                heads(key, chain, names_only=named)
-            )
-        for item, right in judge(key, found, kind):
-            edits.append((item, right))
-            if show and item.passes(None) and not right:
-                print(repr(f"{key.text[: item.start][-120:]}[{item.text} > {item.replacement}]"))
-    cells = []
+            if heads(key, chain, names_only=bool(options)):
+                possible += sum(bool(kind(mention.text)) for mention in chain.mentions)
+        edits += judge(key, found, kind)
+    cells = [f"{sum(item.passes(None) for item, _ in edits):,}"]
     for threshold in THRESHOLDS:
         kept = [right for item, right in edits if item.passes(threshold)]
         cells.append(f"{100 * sum(kept) / max(len(kept), 1):.0f} / {100 * sum(kept) / max(possible, 1):.0f}")
-    print(f"| {title} | {sum(item.passes(None) for item, _ in edits):,} | {' | '.join(cells)} |")
+    return cells
+
+
+@remembered
+def pronouns(model: str, part: str) -> list[str]:
+    return measure(model, corpus(part), THIRD_PERSON.__contains__)
 
 
 def as_transcript(key: Document) -> Document:
@@ -106,45 +130,31 @@ def is_description(text: str) -> bool:
     return bool(re.fullmatch(r"(?i:the|this|that|these|those)(?: \S+){0,2} [a-z-]+", text))
 
 
+def requested(model: str) -> Iterator[list[str]]:
+    gum = corpus("@gum-test")
+    yield ["descriptions", "GUM", *measure(model, gum, is_description, rewrite_descriptions=True)]
+    spoken = [as_transcript(key) for key in gum if key.id.split("_")[1] in SPOKEN and key.tokens.speakers]
+    for person in ("I", "you"):
+        for name, keys in (("GUM's transcripts", spoken), ("LitBank", corpus("@litbank-test"))):
+            forms = {word for word, own in PARTICIPANTS.items() if own == person}
+            kind = {*forms, *map(str.capitalize, forms)}.__contains__
+            yield [f'"{person}"', name, *measure(model, keys, kind, rewrite_speakers=True)]
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("measures", nargs="*", metavar="pronouns | descriptions | speakers")
-    parser.add_argument("--part", choices=("dev", "test"), default="test", help="GUM's part")
-    parser.add_argument("--model", default="en")
-    parser.add_argument("--show", action="store_true", help="print the wrong edits")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("table", choices=("pronouns", "requested"))
+    parser.add_argument("--model", help='only this one; for "requested", in place of en')
+    parser.add_argument("--part", help="a corpus in place of the model's held-out one")
     options = parser.parse_args()
-    tagger, measures = (
-        Tagger.load(options.model, stages=["coref"]),
-        options.measures or ["pronouns", "descriptions", "speakers"],
-    )
-    gum = read_files(corpus_files([f"@gum-{options.part}"]))
-    corpora = {"GUM": gum}
-    if options.part == "test":
-        corpora["LitBank"] = read_files(corpus_files(["@litbank-test"]))
-    titles = " | ".join("default" if threshold is None else str(threshold) for threshold in THRESHOLDS)
-    print(f"| precision / coverage | edits | {titles} |\n|---|{'---:|' * (len(THRESHOLDS) + 1)}")
-    for name, keys in corpora.items():
-        if "pronouns" in measures:
-            measure(f"pronouns, {name}", tagger, keys, THIRD_PERSON.__contains__, options.show)
-    if "descriptions" in measures:
-        measure("descriptions, GUM", tagger, gum, is_description, options.show, rewrite_descriptions=True)
-    if "speakers" in measures:
-        spoken = [as_transcript(key) for key in gum if key.id.split("_")[1] in SPOKEN and key.tokens.speakers]
-        written = [key for key in corpora.get("LitBank", gum) if not any(genre in key.id for genre in SPOKEN)]
-        for name, keys in (
-            ("transcripts", spoken),
-            ("LitBank" if len(corpora) > 1 else "GUM's other genres", written),
-        ):
-            for person in ("I", "you"):
-                kind = {word for word, own in PARTICIPANTS.items() if own == person}
-                measure(
-                    f"{person}, {name}",
-                    tagger,
-                    keys,
-                    lambda text, kind=kind: text.lower() in kind,
-                    options.show,
-                    rewrite_speakers=True,
-                )
+    head = ("precision / coverage", "text", "edits", "by default", *(f"at {x}" for x in THRESHOLDS[1:]))
+    if options.table == "requested":
+        return show(head, requested(options.model or "en"), text_columns=2)
+    chosen = [row for row in HELD_OUT if options.model in (None, row[0])]
+    if options.part:
+        chosen = [(options.model or "en", options.part, options.part)]
+    rows = ((f"`{model}`", title, *pronouns(model, part)) for model, part, title in chosen)
+    return show(head, rows, text_columns=2)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from common import corpus, show
 
 from crfcoref.coref.annotation import Annotation
 from crfcoref.coref.linkers.default import Resolution
@@ -21,12 +22,10 @@ from crfcoref.scoring import compare, score
 from crfcoref.stages import STAGES
 from crfcoref.syntax.pipeline import annotate, given_syntax
 from crfcoref.training.coref.stages import CorefFold
-from crfcoref.training.corpora import corpus_files, read_files
 from crfcoref.training.evaluation import percentages
 from crfcoref.training.folds import fold_batches, load_folds, with_predicted_syntax
 from crfcoref.training.stages import read_templates
 from crfcoref.training.trainers import Ranker, choices
-from crfcoref.view.tables import table
 
 
 class Ranked(Resolution):
@@ -55,8 +54,7 @@ def main():
     step = parser.parse_args().step
     twins = load_folds(Model.load(step / "model"), step / "folds")
     onto, key, litbank, gap = (
-        read_files(corpus_files([name]))
-        for name in ("@ontogum-train", "@gum-train", "@litbank-train", "@gap-development")
+        corpus(name) for name in ("@ontogum-train", "@gum-train", "@litbank-train", "@gap-development")
     )
     for document in litbank:
         document.labelling = "partial"
@@ -101,14 +99,14 @@ def tagged(documents, twins, linker):
 
 
 def report(results):
-    ranker, rows = next(iter(results.values())), [("", "antecedent", "gain", "referent", "gain")]
+    ranker, rows = next(iter(results.values())), []
     for title, scores in results.items():
         figures, gains, cells = percentages(scores), compare(scores, ranker), []
         for metric in ("antecedent", "referent"):
             low, high = (100 * edge for edge in gains[metric].interval)
             cells += [f"{figures[metric]:.1f}", f"{low:+.1f} to {high:+.1f}" * (scores is not ranker)]
         rows.append((title, *cells))
-    print(table(rows))
+    show(("", "antecedent", "gain", "referent", "gain"), rows)
 
 
 if __name__ == "__main__":

@@ -32,8 +32,7 @@ def evaluate(
     settings: Settings | None = None,
 ) -> dict[str, Scores]:
     """Score those of syntax, coref and discourse that are asked for, and that the key has labels for."""
-    layers = [layer for layer in layers if any(map(GROUPS[layer].labelled, key))]
-    if not layers:
+    if not (layers := _labelled(key, layers)):
         return {}
     questions = [
         Document(
@@ -47,10 +46,21 @@ def evaluate(
     implicit = ["implicit"] * ("discourse" in layers and "implicit" in model.stages)
     tagger = Tagger(model, stages=[*layers, *implicit], linker=linker)
     syntax = "given" if given in ("trees", "answers") else "predict"
-    tagged, found = list(tagger.pipe(questions, syntax=syntax, mentions=mentions)), {}
+    tagged = list(tagger.pipe(questions, syntax=syntax, mentions=mentions))
+    scores = layer_scores(key, tagged, layers, settings)
     if given == "answers" and "discourse" in layers:
-        found["discourse"] = responses(key, model)["gold_input"]
-    return {layer: _scores(layer, key, found.get(layer, tagged), settings or Settings()) for layer in layers}
+        scores |= layer_scores(key, responses(key, model)["gold_input"], ["discourse"], settings)
+    return scores
+
+
+def layer_scores(
+    key: Sequence[Document], found: Sequence[Document], layers: Collection[str], settings: Settings | None
+) -> dict[str, Scores]:
+    return {layer: _scores(layer, key, found, settings or Settings()) for layer in _labelled(key, layers)}
+
+
+def _labelled(key: Sequence[Document], layers: Collection[str]) -> list[str]:
+    return [layer for layer in layers if any(map(GROUPS[layer].labelled, key))]
 
 
 def _scores(layer: str, key: Sequence[Document], found: Sequence[Document], settings: Settings) -> Scores:
