@@ -14,7 +14,7 @@ Array = NDArray[Any]
 
 def starts_of(lengths: Ints) -> Ints:
     """Return the first row of each group."""
-    return lengths.cumsum() - lengths
+    return np.add.accumulate(lengths) - lengths
 
 
 def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
@@ -26,8 +26,8 @@ def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 
 def changes(values: Array) -> Bools:
     """Mark the first row, and each row that differs from the one before."""
-    changed = np.ones(len(values), bool)
-    changed[1:] = values[1:] != values[:-1]
+    changed = np.empty(len(values), bool)
+    changed[:1], changed[1:] = True, values[1:] != values[:-1]
     return changed
 
 
@@ -54,7 +54,8 @@ def rank_in_run(values: Array) -> Ints:
 def counts_before(marks: Array) -> Ints:
     """Return the number of marks before each row, and a last entry for all of them."""
     counts = np.zeros(len(marks) + 1, np.int64)
-    marks.cumsum(out=counts[1:])
+    counts[1:] = marks
+    np.add.accumulate(counts, out=counts)
     return counts
 
 
@@ -104,7 +105,7 @@ def roots_of(parents: Ints) -> Ints:
     """Return each node's root in a forest where a root is its own parent."""
     for _ in range(len(parents).bit_length() + 1):
         above = parents[parents]
-        if (above == parents).all():
+        if above.tobytes() == parents.tobytes():  # quicker than comparing the arrays
             return parents
         parents = above
     raise ValueError("the links have a cycle")

@@ -42,6 +42,8 @@ class Candidates:
 def nearest(mentions: Mentions, anaphors: Bools, eligible: Bools, count: int) -> tuple[Ints, Ints]:
     """Pair each anaphor with the `count` eligible mentions before it in its text."""
     rows, pool = anaphors.nonzero()[0], eligible.nonzero()[0]
+    if not (len(rows) and len(pool)):
+        return rows[:0], pool[:0]
     stops = pool.searchsorted(rows)
     lowest = mentions.document[pool].searchsorted(mentions.document[rows])
     owner, places = ranges(np.maximum(stops - count, lowest), stops)
@@ -178,6 +180,8 @@ def _open_candidates(mentions: Mentions) -> list[tuple[Ints, Ints]]:
 def _near_and_ahead(
     mentions: Mentions, anaphors: Bools, pronouns: Bools, phrases: Bools
 ) -> list[tuple[Ints, Ints]]:
+    if not np.count_nonzero(anaphors):
+        return []
     return [
         nearest(mentions, anaphors, pronouns, _BY_KEY),
         nearest(mentions, anaphors, phrases, _NEAR_PRONOUN),

@@ -4,7 +4,7 @@ Scores are [row, label], with the sequences end to end; transitions are [from, t
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +22,8 @@ def by_position(lengths: Ints) -> tuple[Ints, list[slice]]:
     Return that order, and each position's slice of it. The sequences that go on to the
     next position are then always the first ones of a slice.
     """
+    if len(lengths) == 1:
+        return np.arange(lengths[0]), [slice(at, at + 1) for at in range(lengths[0])]
     longest_first = np.argsort(-lengths, kind="stable")
     active = len(lengths) - np.bincount(lengths).cumsum()[:-1]
     position, rank = ranges(np.zeros_like(active), active)
@@ -53,7 +55,7 @@ def viterbi(scores: Floats, transitions: Floats, lengths: Ints) -> Ints:
 
 def _from_all(transitions: Floats, best: Floats) -> Floats:
     """Return the score of the best way to each next label. It and `best` are [label, row]."""
-    return (best[:, None] + transitions[:, :, None]).max(0)
+    return np.maximum.reduce(best[:, None] + transitions[:, :, None])
 
 
 def _pruning(transitions: Floats) -> Callable[[Floats], Floats]:
@@ -121,5 +123,8 @@ def _exponentials(scores: Floats) -> Floats:
 
 
 def _normalised(weights: Floats) -> Floats:
-    weights /= (weights @ np.ones(weights.shape[1], weights.dtype))[:, None]
+    weights /= (weights @ _ones(weights.shape[1], weights.dtype))[:, None]
     return weights
+
+
+_ones = cache(np.ones)

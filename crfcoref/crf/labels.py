@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from zlib import adler32, crc32
@@ -23,8 +23,14 @@ def codes(texts: Iterable[str]) -> Ints:
 
 
 @lru_cache(maxsize=256)
-def _codes_of_names(names: tuple[str, ...]) -> Ints:
+def codes_of_names(names: tuple[str, ...]) -> Ints:
+    """As `codes`, for a set that comes up in every call. The result is shared."""
     return codes(names)
+
+
+@lru_cache(maxsize=64)
+def _mapped(rename: Callable[[str], str], names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(rename, names))
 
 
 @lru_cache(maxsize=1024)
@@ -67,7 +73,7 @@ class Labels:
 
     @property
     def codes(self) -> Ints:
-        return _codes_of_names(self.names)[self.ids]
+        return codes_of_names(self.names)[self.ids]
 
     def among(self, *chosen: str) -> Bools:
         return _membership(self.names, chosen)[self.ids]
@@ -75,6 +81,10 @@ class Labels:
     def renamed(self, names: Iterable[str]) -> Labels:
         """Return the same rows under new names, of which several may be equal."""
         return Labels(tuple(names), self.ids)
+
+    def mapped(self, rename: Callable[[str], str]) -> Labels:
+        """The same by a function, which is asked only once about a set of names."""
+        return Labels(_mapped(rename, self.names), self.ids)
 
     def tolist(self) -> list[str]:
         return np.array(self.names, object)[self.ids].tolist()

@@ -147,6 +147,6 @@ class Table:
         return found
 
     def _shifted(self, offset: int) -> Ints:
-        overshoot = offset - self.rows_after if offset > 0 else -offset - self.rows_before
-        outside = -1 - overshoot - (MAX_OFFSET if offset > 0 else 0)
-        return np.where(overshoot > 0, outside, np.arange(offset, self.size + offset))
+        room = self.rows_after if offset > 0 else self.rows_before
+        outside = room - (1 + abs(offset) + MAX_OFFSET * (offset > 0))
+        return np.where(room < abs(offset), outside, np.arange(offset, self.size + offset))

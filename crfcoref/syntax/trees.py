@@ -18,6 +18,10 @@ def has_trees(document: Document) -> bool:
     return bool(tokens and tokens.tags and tokens.deprels and tokens.heads is not None)
 
 
+def _without_subtype(deprel: str) -> str:
+    return deprel.partition(":")[0]
+
+
 class Attached(Tagged):
     def __init__(self, segments: Segments, tags: Labels, heads: Ints) -> None:
         super().__init__(segments, tags)
@@ -133,7 +137,7 @@ class Parsed(Attached):
     @column
     def relation(self) -> Labels:
         """The same without a subtype: nsubj."""
-        return self.deprel.renamed(name.partition(":")[0] for name in self.deprel.names)
+        return self.deprel.mapped(_without_subtype)
 
     @lazy
     def entity(self) -> Ints:

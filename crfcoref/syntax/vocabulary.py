@@ -11,8 +11,8 @@ from itertools import count
 
 import numpy as np
 
-from crfcoref.arrays import Ints
-from crfcoref.crf.labels import Labels, code
+from crfcoref.arrays import Bools, Ints
+from crfcoref.crf.labels import Labels, code, codes_of_names
 from crfcoref.crf.table import lazy
 from crfcoref.model import Model
 
@@ -87,6 +87,13 @@ class Vocabulary:
         self.lower = [lower for lower, _ in spelled]
         packed = np.frombuffer(b"".join([values for _, values in spelled]), np.int64)
         self.spellings = dict(zip(SPELLINGS, packed.reshape(-1, len(SPELLINGS)).T.copy(), strict=True))
+        self._spelled: dict[tuple[str, ...], Bools] = {}
+
+    def spelled(self, words: tuple[str, ...]) -> Bools:
+        if words not in self._spelled:
+            lower, wanted = self.spellings["lower"], codes_of_names(words)
+            self._spelled[words] = lower == wanted if len(words) == 1 else (lower == wanted[:, None]).any(0)
+        return self._spelled[words]
 
     @lazy
     def lexicon_rows(self) -> Ints:

@@ -18,7 +18,7 @@ from crfcoref.arrays import (
     next_marked,
     rolled,
 )
-from crfcoref.crf.labels import Labels, codes
+from crfcoref.crf.labels import Labels
 from crfcoref.crf.table import anchor, column, lazy
 from crfcoref.syntax.batch import Segments
 from crfcoref.syntax.encoded import EncodedTokens
@@ -130,7 +130,7 @@ class Words(EncodedTokens):
 
     def spelled(self, *words: str) -> Bools:
         """Mark the tokens that are one of `words`, in lower case."""
-        return (self.vocabulary.spellings["lower"] == codes(words)[:, None]).any(0)[self.ids]
+        return self.vocabulary.spelled(words)[self.ids]
 
     def rolled(self, marks: Bools, by: Literal[1, -1]) -> Bools:
         """Give each token the mark of the one before it (1) or after it (-1), if that is in its text."""
@@ -166,7 +166,7 @@ class Tagged(Words):
     @column
     def category(self) -> Labels:
         """The universal part of speech."""
-        return self.tag.renamed(map(self.language.category, self.tag.names))
+        return self.tag.mapped(self.language.category)
 
     @column
     def cue(self) -> Ints:

@@ -157,7 +157,7 @@ class Names:
         if not self._is_common.any():
             return self._is_common
         tag = self.tokens.tag
-        plural = tag.renamed(map(self.tokens.language.number, tag.names)).among("plural")[self.last]
+        plural = tag.mapped(self.tokens.language.number).among("plural")[self.last]
         # The tagger misses the plural of a rare name, which is a titled one's with a letter or two more.
         words, lower = self.tokens.vocabulary.lower, self.tokens.ids[self.last]
         text, rows = self.tokens.document[self.heads], (self._is_common & self._is_determined).nonzero()[0]

@@ -319,7 +319,7 @@ class Mentions(Table):
     def tagged_number(self) -> Labels:
         """The number of its head's tag. That is "either" in a language whose nouns do not show it."""
         tag = self.tokens.tag
-        return tag[self.heads].renamed(map(self.tokens.language.number, tag.names))
+        return tag[self.heads].mapped(self.tokens.language.number)
 
     @lazy
     def noun_gender(self) -> Ints:

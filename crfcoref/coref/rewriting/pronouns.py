@@ -65,7 +65,7 @@ def replaceable(wording: Wording) -> Bools:
 def _fit(wording: Wording, pronouns: Ints, sources: Ints) -> Bools:
     mentions, tokens = wording.mentions, wording.tokens
     heads, (first, last) = mentions.heads[pronouns], (edge[sources] for edge in wording.bounds)
-    number, tagged = mentions.number, tokens.tag.renamed(map(tokens.language.number, tokens.tag.names))
+    number, tagged = mentions.number, tokens.tag.mapped(tokens.language.number)
     differs = (number.ids[pronouns] != number.ids[sources]) & ~number[pronouns].among("-")
     differs &= ~tagged[mentions.heads[sources]].among("either")
     # The verb would no longer agree: "The council said they are late."

@@ -50,7 +50,7 @@ def _marked_speech(tokens: Parsed) -> tuple[Ints, Ints]:
 def _opens_tag(tokens: Parsed) -> Bools:
     """Mark the first words of "said Ana" and "Ana said.", but not of "tell Ana" or "Ana said that"."""
     category, tag = tokens.category, tokens.tag
-    singular = tag.renamed(map(tokens.language.number, tag.names)).among("singular")
+    singular = tag.mapped(tokens.language.number).among("singular")
     says = tokens.word_class.among("speech") & ((tokens.lemma != tokens.lower) | singular)
     someone = category.among("PROPN", "PRON", "NOUN", "DET")
     inverted = says & tokens.casing.among("lower") & tokens.rolled(someone | category.among("PUNCT"), -1)
