@@ -44,6 +44,7 @@ def entries(folder: Path, encoder: Path | None) -> Entries:
     if encoder:
         found.properties.update(spelled_clusters(encoder, found.words(), _WHOLE_WORD))
     _add_name_genders(found, name_characters(folder))
+    found["name_gender"].update(dict.fromkeys(namelike_words(folder), 3))
     return found
 
 
@@ -61,6 +62,13 @@ def name_characters(folder: Path) -> dict[str, tuple[int, int]]:
     return {
         character: (int(men), int(women)) for character, men, women in (line.split(",") for line in lines)
     }
+
+
+def namelike_words(folder: Path) -> list[str]:
+    """Return the quarter of the words of two characters that are likeliest to serve as given names too."""
+    uses = Counter({character: sum(counts) for character, counts in name_characters(folder).items()})
+    words = [word for word, count, _ in dictionary(folder) if len(word) == 2 and count >= _RAREST]
+    return sorted(words, key=lambda word: -uses[word[0]] * uses[word[1]])[: len(words) // 4]
 
 
 def _add_dictionary(

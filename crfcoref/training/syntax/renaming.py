@@ -15,29 +15,30 @@ import numpy as np
 
 from crfcoref.arrays import counts_before
 from crfcoref.document import Document, Entity, Tokens
+from crfcoref.languages import shipped_language
 from crfcoref.training.lexicon import zh
 
-_SHARE = 0.5
-_SURNAMES = 200
+_SHARE = 0.7
 _NO_NAME_BEFORE = ("们", "俩", "妈的")
 
 
 class Renamer:
     def __init__(self, lexicons: Path) -> None:
+        classes = shipped_language("zh").word_classes
         known = [word for word, _, tag in zh.dictionary(lexicons) if tag == "nr" and len(word) == 3]
-        self._surnames = dict(Counter(word[0] for word in known).most_common(_SURNAMES))
-        self._given = [word[1:] for word in known if word[0] in self._surnames]
+        self._surnames = Counter(word[0] for word in known if classes.get(word[0]) == "surname")
+        self._words = zh.namelike_words(lexicons)
         uses = zh.name_characters(lexicons)
         self._characters, self._totals = list(uses), list(accumulate(map(sum, uses.values())))
         self._random = random.Random(0)
 
     def name(self) -> tuple[str, str]:
-        """Return a surname, and a given name: a known person's, or one or two characters that names have."""
+        """Return a surname, and a given name: a word, or one or two characters that names have."""
         choices = self._random.choices
         surname = choices(list(self._surnames), list(self._surnames.values()))[0]
         if length := self._random.choice((0, 0, 1, 2, 2)):
             return surname, "".join(choices(self._characters, cum_weights=self._totals, k=length))
-        return surname, self._random.choice(self._given)
+        return surname, self._random.choice(self._words)
 
     def renamed(self, document: Document) -> Document:
         """Return its words, trees and named entities. As in the treebank, a surname hangs from the rest."""
