@@ -39,3 +39,9 @@ def test_links_lead_to_files_and_headings(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in headings]
+
+
+@pytest.mark.parametrize("page", [page for page, text in PAGES.items() if "<!--" in text], ids=name_of)
+def test_each_measured_table_is_there_and_so_is_its_script(page):
+    for script, following in re.findall(r"^<!-- (\S+) .*-->\n(.?)", PAGES[page], re.MULTILINE):
+        assert (ROOT / script).is_file() and following == "|", script

@@ -2,6 +2,8 @@ import pickle
 
 import pytest
 
+from crfcoref import Tagger
+
 spacy = pytest.importorskip("spacy")
 
 TEXT = "Mara sold her bike.\n\n  The bike was red, and it was old."
@@ -49,3 +51,14 @@ def test_a_pipeline_survives_saving_and_pickling(nlp, tmp_path):
     nlp.to_disk(tmp_path)
     for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
         assert groups(copy(TEXT)) == groups(nlp(TEXT))
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [("pt", "A Rita chegou cedo. Eu gosto do irmão dela."), ("zh", "王芳买了一本书。她很高兴。")],
+)
+def test_other_languages_get_the_command_lines_results(code, text):
+    nlp = spacy.blank(code)
+    nlp.add_pipe("sentencizer")
+    component = nlp.add_pipe("crfcoref")
+    assert component.analyse(nlp(text)).chains == Tagger.load(code)(text).chains != []

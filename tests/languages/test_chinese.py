@@ -133,3 +133,27 @@ def test_the_two_parts_of_a_listed_pair_are_one_connective(zh):
 
 def test_a_subject_before_an_adverb_is_no_owner(zh):
     assert "的最终" not in zh("张华来到北京。但他最终还是决定回家。").resolved(threshold=0)
+
+
+@pytest.mark.parametrize("name", ["林志诚", "赵文博", "吴晓", "黄建华"])
+@pytest.mark.parametrize("rest", ["皱起眉头问", "转过身去说", "在电话里说"])
+def test_a_name_is_the_surname_and_the_given_name_and_no_more(zh, name, rest):
+    assert zh(f"{name}{rest}：“我什么时候可以走？”").quotations[0].speaker.text == name
+
+
+def test_the_you_of_a_greeting_is_a_word(zh):
+    assert "你" in zh("刘老师你好，我是新来的学生。").tokens.words
+
+
+def test_a_name_that_he_stands_for_is_no_place(zh):
+    (chain,) = zh("布里斯托是一位画家，他住在山里。").chains
+    assert chain.type == "person"
+
+
+@pytest.mark.parametrize("width", range(31, 37))
+def test_wrapped_lines_give_the_unbroken_texts_result(zh, width):
+    text = "昨天下午，经过很长时间的讨论和反复的修改，学校里负责这件事情的王建国终于写完了报告，他觉得非常高兴，马上回家休息。"
+    plain, wrapped = zh(text), zh(f"{text[:width]}\n{text[width:]}")
+    assert wrapped.tokens.words == plain.tokens.words
+    assert [chain.name for chain in wrapped.chains] == [chain.name for chain in plain.chains] != []
+    assert wrapped.resolved(threshold=0).replace("\n", "") == plain.resolved(threshold=0)
