@@ -152,7 +152,8 @@ def test_a_name_that_he_stands_for_is_no_place(zh):
 
 @pytest.mark.parametrize("width", range(31, 37))
 def test_wrapped_lines_give_the_unbroken_texts_result(zh, width):
-    text = "昨天下午，经过很长时间的讨论和反复的修改，学校里负责这件事情的王建国终于写完了报告，他觉得非常高兴，马上回家休息。"
+    text = "昨天下午，经过很长时间的讨论和反复的修改，学校里负责这件事情的王建国终于写完了报告，"
+    text += "他觉得非常高兴，马上回家休息。"
     plain, wrapped = zh(text), zh(f"{text[:width]}\n{text[width:]}")
     assert wrapped.tokens.words == plain.tokens.words
     assert [chain.name for chain in wrapped.chains] == [chain.name for chain in plain.chains] != []

@@ -22,9 +22,9 @@ from crfcoref.syntax.words import Tagged
 EPOCHS = 10
 MOST_KEYS = 500_000
 _SENTENCES_PER_BATCH = 512
-_RATE = 0.04
 _ADAPTING_EPOCHS, _ADAPTING_RESTRAINT = 3, 30.0
-_DROPOUT = 0.25
+_RATE, _DROPOUT, _MANY_TEMPLATES = 0.04, 0.25, 100
+"""Fewer templates repeat each other less, and so take longer steps and less dropout."""
 
 
 class Oracle:
@@ -109,6 +109,8 @@ class _Learner:
         self.crf = crf
         self.squares = np.full(len(crf.weights), restraint, np.float32)
         self.random = np.random.default_rng(0)
+        share = min(max(len(crf.templates.unigrams) / _MANY_TEMPLATES, 0.5), 1)
+        self.rate, self.dropout = _RATE / share**0.75, _DROPOUT * share
 
     def epoch(self, treebanks: Sequence[Attached]) -> None:
         batches = [(treebank, part) for treebank in treebanks for part in _batches(treebank, self.random)]
@@ -137,7 +139,7 @@ class _Learner:
         weights = self.crf.weights
         for chosen in np.array_split(self.random.permutation(len(legal)), len(legal) // 128 + 1):
             rows = all_rows[chosen]
-            rows *= self.random.random(rows.shape, np.float32) > _DROPOUT
+            rows *= self.random.random(rows.shape, np.float32) > self.dropout
             scores = self.crf.total(rows.T)
             gradient = softmax(np.where(legal[chosen], scores + ~best[chosen], -np.inf))
             gradient -= softmax(np.where(best[chosen], scores, -np.inf))
@@ -145,7 +147,7 @@ class _Learner:
             telling = size > 1e-3
             rows, gradient = rows[telling], gradient[telling]
             np.add.at(self.squares, rows.ravel(), size[telling].repeat(rows.shape[1]))
-            steps = _RATE / np.sqrt(self.squares[rows])
+            steps = self.rate / np.sqrt(self.squares[rows])
             for move in range(len(MOVES)):
                 np.subtract.at(weights[:, move], rows.ravel(), (steps * gradient[:, move, None]).ravel())
             weights[0] = 0
