@@ -3,7 +3,8 @@
 # ./run.sh test [OPTION...]    run the tests
 # ./run.sh sample              train and score on the project's own sample
 # ./run.sh models [NAME...]    rebuild the shipped models, or some; --help has the options
-# ./run.sh english             the same for en; likewise english-accurate, portuguese, chinese and linker
+# ./run.sh english             the same for en; likewise english-accurate, portuguese, chinese and linker.
+#                              With $CRFCOREF_MODEL, an English one or the linker goes there
 # ./run.sh figures [WORD...]   measure the shipped models, and write the manual's tables
 # ./run.sh linking             the accuracy tables of linking across documents
 # ./run.sh NAME [OPTION...]    run experiments/NAME.ini, one of those below
