@@ -35,9 +35,7 @@ class Talk:
     def __init__(self, characters: Characters) -> None:
         self.characters, mentions, tags = characters, characters.mentions, characters.tags
         tagged = characters.of(tags.speaker)
-        of_turn = np.full(len(tagged), -1)
-        of_turn[tags.turn[tagged >= 0]] = tagged[tagged >= 0]
-        self.speaker = np.where(tagged >= 0, tagged, of_turn[tags.turn])
+        self.speaker = np.where(tagged >= 0, tagged, tags.over_turns(tagged))
         """Each quotation's, or -1."""
         self.calls = (tags.called & characters.naming).nonzero()[0]
         self.called = mentions.quotation[self.calls]

@@ -183,6 +183,12 @@ class Tags:
         someone = mentions.is_phrase & ~mentions.coordinated & mentions.nature.among("person", "name")
         return (mentions.is_called | (set_off & someone)) & (mentions.quotation >= 0)
 
+    def over_turns(self, characters: Ints) -> Ints:
+        """Give each quotation the last character that any in its turn has; -1 is none."""
+        of_turn = np.full(len(characters), -1)
+        of_turn[self.turn[characters >= 0]] = characters[characters >= 0]
+        return of_turn[self.turn]
+
     @lazy
     def turn(self) -> Ints:
         """A rising number that the quotations of one paragraph share."""

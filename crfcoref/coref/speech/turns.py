@@ -421,10 +421,8 @@ class Turns(Table):
     def wording(self) -> Ints:
         """In a novel, how much the words are like those that tags give to the candidate, in steps."""
         tags, characters = self.tags, self.characters
-        speakers = characters.of(np.where(pick(characters.naming, tags.speaker), tags.speaker, -1))
-        of_turn, ratios = np.full(self.count, -1), np.zeros(self.slots.shape)
-        of_turn[tags.turn[speakers >= 0]] = speakers[speakers >= 0]
-        speakers = of_turn[tags.turn]
+        named = characters.of(np.where(pick(characters.naming, tags.speaker), tags.speaker, -1))
+        speakers, ratios = tags.over_turns(named), np.zeros(self.slots.shape)
         for text in distinct(tags.document[self.genre >= 2]):
             rows = tags.document == text
             ratios[rows] = diction(
