@@ -35,20 +35,22 @@ def parsed_corpus(base: str, folds: Path | None) -> tuple[Model, list[Document]]
     return model, with_predicted_syntax(corpus("@gum-train", "@sample-connectives"), load_folds(model, folds))
 
 
-def responses(options: argparse.Namespace, left_out: str | None) -> dict[str, Document]:
-    """Train without a genre, and tag its documents. None stands for training on all, and tagging all."""
+def responses(options: argparse.Namespace, left_out: list[str]) -> dict[str, Document]:
+    """Train without some genres, and tag their documents. With none left out, tag all."""
     with threadpool_limits(1), keeping_encodings():
         base, documents = parsed_corpus(options.base, options.folds)
         stages = [name for name in stages_of("discourse") if name != "relation-confidence"]
         templates = read_templates(stages, "en", None, encoder=bool(base.encoder))
-        run = Run(copied(base), templates, [one for one in documents if genre(one) != left_out])
+        run = Run(copied(base), templates, [one for one in documents if genre(one) not in left_out])
         train_group(run, GROUPS["discourse"], [STAGES[name] for name in stages], later_groups=False)
         model = run.model
         if options.front_end:
-            trees = [one for one in corpus("@gum-train", "@ewt") if genre(one) != left_out]
+            trees = [one for one in corpus("@gum-train", "@ewt") if genre(one) not in left_out]
             model = train("tags,parser,deprels", trees, model)
         texts = [
-            Document(one.text, one.id) for one in corpus(*options.test) if left_out in (None, genre(one))
+            Document(one.text, one.id)
+            for one in corpus(*options.test)
+            if genre(one) in left_out or not left_out
         ]
         return {one.id: relations_alone(one) for one in Tagger(model, stages=["implicit"]).pipe(texts)}
 
@@ -69,13 +71,16 @@ def main() -> None:
     parser.add_argument("--base", default="en", help="the model whose front end is used")
     parser.add_argument("--folds", type=Path, help="its folds, so that training sees held-out trees")
     parser.add_argument("--front-end", action="store_true", help="train the parser without the genre too")
+    parser.add_argument("--together", type=int, default=1, metavar="N", help="leave out so many at a time")
     parser.add_argument("--each", action="store_true", help="give each genre a row")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     key = list(map(relations_alone, corpus(*options.test)))
     genres = options.genres or sorted(set(map(genre, key)))
+    count = -(-len(genres) // options.together)
+    groups = [genres[at::count] for at in range(count)]
     with ProcessPoolExecutor(options.jobs) as pool:
-        seen, *parts = pool.map(partial(responses, options), [None, *genres])
+        seen, *parts = pool.map(partial(responses, options), [[], *groups])
     unseen = {id: document for part in parts for id, document in part.items()}
     rows = [row(name, [one for one in key if genre(one) == name], seen, unseen) for name in genres]
     mean = row("all", [one for one in key if one.id in unseen], seen, unseen)
