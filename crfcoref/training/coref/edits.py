@@ -21,7 +21,10 @@ from crfcoref.training.trainers import Labelled, classifier, verdicts
 log = logging.getLogger(__name__)
 
 PRECISION, PRECISION_ELSEWHERE = 0.92, 0.87
-"""The least precision on the corpus, and on any partly labelled corpus, which is of another genre."""
+"""The least precision on the corpus, and on any partly labelled one.
+
+Where only pronouns are labelled, the first holds for a model with an encoder. A plain one cannot reach it.
+"""
 _LOWEST, _HIGHEST = 0.75, 0.95
 _FEWEST_ROWS, _MARGIN = 300, 5
 _fit = classifier(20)
@@ -29,8 +32,8 @@ _fit = classifier(20)
 
 class Judged(NamedTuple):
     labelled: Labelled
-    complete: Bools
-    """For each labelled row, whether it is from the corpus proper."""
+    strict: Bools
+    """For each labelled row, whether it is held to the higher precision."""
 
 
 def judged(work: Resolution, gold: Gold) -> Judged:
@@ -45,13 +48,14 @@ def judged(work: Resolution, gold: Gold) -> Judged:
         gold.complete[table.pronoun], gold.known[table.pronoun], personal | (gold.entity[table.source] >= 0)
     )
     told &= ~gold.in_item[table.pronoun]
-    return Judged(verdicts(table, told, right, "right", "wrong"), gold.complete[table.pronoun][told])
+    strict = gold.complete | (gold.of_all_pronouns & bool(work.model.encoder))
+    return Judged(verdicts(table, told, right, "right", "wrong"), strict[table.pronoun][told])
 
 
 def train(templates: Templates, folds: Iterable[Judged]) -> Crf:
     """Fit the stage. Unless its templates set a threshold, add one to them."""
-    parts = [part for part in folds if len(part.complete)]
-    if sum(len(part.complete) for part in parts) < _FEWEST_ROWS:
+    parts = [part for part in folds if len(part.strict)]
+    if sum(len(part.strict) for part in parts) < _FEWEST_ROWS:
         raise NoExamplesError(
             f"a threshold needs at least {_FEWEST_ROWS} labelled pronouns with a noun phrase."
         )
@@ -67,11 +71,11 @@ def _threshold(templates: Templates, parts: Sequence[Judged]) -> float:
     for part in parts:
         crf = _fit(templates, [other.labelled for other in parts if other is not part or len(parts) == 1])
         held_out.append(crf.probability(part.labelled.table, "right")[part.labelled.rows])
-    confidence, complete = np.concatenate(held_out), np.concatenate([part.complete for part in parts])
+    confidence, strict = np.concatenate(held_out), np.concatenate([part.strict for part in parts])
     right = np.concatenate([part.labelled.answers for part in parts]) == "right"
     threshold = max(
         lowest_threshold(confidence[rows], right[rows], precision)
-        for rows, precision in ((complete, PRECISION), (~complete, PRECISION_ELSEWHERE))
+        for rows, precision in ((strict, PRECISION), (~strict, PRECISION_ELSEWHERE))
         if rows.sum() >= _FEWEST_ROWS / 2
     )
     kept = right[confidence >= threshold]
