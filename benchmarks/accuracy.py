@@ -6,6 +6,7 @@ from common import ENGLISH, corpus, remembered, show
 
 from crfcoref import Document, Tagger
 from crfcoref.coref.linkers import NAMES
+from crfcoref.encoder.keeping import keeping_encodings
 from crfcoref.scoring import Settings
 from crfcoref.training.evaluation import layer_scores, percentages
 
@@ -30,6 +31,7 @@ LANGUAGES = {
 
 
 @remembered
+@keeping_encodings()
 def scored(model: str, parts: tuple[str, ...], linker: str | None) -> dict[str, dict[str, float]]:
     keys = {part: corpus(part) for part in parts}
     texts = list(dict.fromkeys(document.text for key in keys.values() for document in key))

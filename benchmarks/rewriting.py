@@ -15,6 +15,7 @@ from common import ENGLISH, corpus, remembered, show
 
 from crfcoref import Document, Tagger
 from crfcoref.document import Chain, Mention, Replacement
+from crfcoref.encoder.keeping import keeping_encodings
 from crfcoref.scoring.pronouns import PRONOUNS, THIRD_PERSON
 
 Verdicts = Iterator[tuple[Replacement, bool]]
@@ -95,6 +96,7 @@ def measure(model: str, keys: list[Document], kind: Callable[[str], object], **o
 
 
 @remembered
+@keeping_encodings()
 def pronouns(model: str, part: str) -> list[str]:
     return measure(model, corpus(part), THIRD_PERSON.__contains__)
 

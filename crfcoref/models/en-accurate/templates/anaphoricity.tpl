@@ -24,6 +24,8 @@ Utree10:%x[0,construction]/%x[0,deprel]/%x[parent,word_class]
 Uwindow7:%x[0,sort]/%x[-2,lower]/%x[-1,lower]
 Uwindow8:%x[0,sort]/%x[-1,lemma]/%x[1,lower]
 Uwindow9:%x[0,sort]/%x[1,lemma]/%x[2,lemma]
+Utree11:%x[0,sort]/%x[0,before]
+Utree12:%x[0,construction]/%x[favourite,kind]/%x[favourite,ending]
 
 #! units = 16
 #! epochs = 3

@@ -47,9 +47,13 @@ Usignal1:%x[0,signals_between]/%x[1,signal]/%x[0,right_gap]
 Usignal2:%x[0,zone]/%x[0,signal]/%x[0,left_gap]
 B
 
-#! units = 32
-#! epochs = 6
+#! units = 48
+#! epochs = 9
 Uencoder1:%x[first,vector]
 Uencoder2:%x[last,vector]
+Uencoder3:%x[sequel,vector]
+Uencoder4:%x[connective.start,vector]
 Uattention1:%x[head,attention]/%x[connective.host,attention]
 Uattention2:%x[head,attention]/%x[connective.start,attention]
+Uattention3:%x[first,attention]/%x[connective.end,attention]
+Uattention4:%x[head,attention]/%x[before,attention]

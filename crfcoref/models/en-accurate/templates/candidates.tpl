@@ -1,4 +1,4 @@
-# The first pass over each pronoun's candidates. Choosing none scores 0.
+# The first pass over each pronoun's candidates, which shortlists them. Choosing none scores 0.
 # It has two outputs: for any antecedent, and for one that is a noun phrase.
 
 Upronoun1:%x[anaphor,lower]/%x[anaphor,deprel]
@@ -113,6 +113,10 @@ Usense12:%x[anaphor.parent,verb_class]/%x[candidate.parent,verb_class]/%x[0,same
 
 Uempty1:%x[anaphor,construction]/%x[anaphor,sort]
 Uempty2:%x[candidate,construction]/%x[anaphor,construction]/%x[candidate,sort]
+
+Usplit1:%x[anaphor,sort]/%x[anaphor,before]/%x[candidate,number]/%x[candidate,kind]
+Ugender7:%x[anaphor,sort]/%x[candidate.given_name,name_gender]/%x[candidate,entity_type]
+Uchain10:%x[0,chain_located]/%x[anaphor,sort]/%x[candidate,kind]
 
 #! units = 96
 #! dropout = 0.25

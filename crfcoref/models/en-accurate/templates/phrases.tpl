@@ -68,8 +68,16 @@ Utree2:%x[0,structure]/%x[0,match]
 Utree3:%x[anaphor,role]/%x[candidate,role]
 Utree4:%x[0,quoting]/%x[anaphor,definiteness]
 
+Udescribe1:%x[0,match]/%x[anaphor,kind]/%x[anaphor,definiteness]/%x[anaphor,nature]/%x[candidate,kind]/%x[0,names_between]
+Udescribe2:%x[0,match]/%x[anaphor,kind]/%x[anaphor,role]/%x[candidate,kind]/%x[candidate,role]/%x[0,same_nature]
+Udescribe3:%x[0,match]/%x[anaphor,seen]/%x[anaphor,modifiers]/%x[anaphor,definiteness]/%x[candidate,kind]/%x[0,same_nature]
+Udescribe4:%x[0,match]/%x[anaphor,kind]/%x[anaphor,sentences_in]/%x[candidate,sentences_in]/%x[candidate,role]
+Udescribe5:%x[0,match]/%x[anaphor,hypernym]/%x[anaphor,definiteness]/%x[candidate,kind]
+Udescribe6:%x[0,match]/%x[anaphor,kind]/%x[0,nearness]/%x[0,same_nature]/%x[0,same_number]/%x[candidate,kind]
+
 #! l2 = 4
 Uencoder1:%x[anaphor,vector]
 Uencoder2:%x[candidate,vector]
 Uattention1:%x[anaphor,attention]/%x[candidate,attention]
+Uattention2:%x[anaphor.first,attention]/%x[candidate,attention]
 Ulikeness1:%x[anaphor,likeness]/%x[candidate,likeness]

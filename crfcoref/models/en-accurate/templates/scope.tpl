@@ -16,3 +16,11 @@ Ushape6:%x[0,own]/%x[first,cue]/%x[0,text]
 Ushape7:%x[0,own]/%x[head.subject,cue]
 Ushare1:%x[0,near]/%x[0,shared_words]
 Ushare2:%x[0,near]/%x[0,same_root]
+
+#! units = 16
+#! epochs = 6
+Uencoder1:%x[head,vector]
+Uattention1:%x[head,attention]/%x[host,attention]
+Uattention2:%x[head,attention]/%x[start,attention]
+Uattention3:%x[last,attention]/%x[start,attention]
+Ulikeness1:%x[head,likeness]/%x[host,likeness]

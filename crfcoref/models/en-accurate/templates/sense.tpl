@@ -16,6 +16,20 @@ Usyn8:%x[0,text]/%x[host.subject,cue]
 Usyn9:%x[0,text]/%x[0,same_subject]/%x[0,same_verb]
 Uclass1:%x[0,text]/%x[host,verb_class]
 Uclass2:%x[0,text]/%x[counterpart,verb_class]
+Umore1:%x[0,text]/%x[host.subject,lower]
+Umore2:%x[0,text]/%x[next_word,lower]
+Umore3:%x[0,text]/%x[host,side]/%x[host,deprel]
+Umore4:%x[0,text]/%x[counterpart.adverb,lower]
+Umore5:%x[0,text]/%x[host,tense]
+# Whatever the connective, which serves the rare ones.
+Uany1:%x[host,tense]/%x[counterpart,tense]
+Uany2:%x[host.auxiliary,lower]
+Uany3:%x[host.adverb,lower]
+Uany4:%x[start,family]
+Uany5:%x[start,lower]
+Uany6:%x[end,lower]
+Uany7:%x[start,deprel]/%x[host,deprel]
+Uany8:%x[0,same_subject]/%x[0,same_verb]
 
 #! units = 32
 #! epochs = 6

@@ -20,3 +20,11 @@ Uturn1:%x[0,source]/%x[0,rank]/%x[0,gap_before]
 Uturn2:%x[0,source]/%x[0,quotations_between]/%x[0,gap_before]
 Uturn3:%x[0,source]/%x[0,quotations_between]/%x[0,gap_after]
 Uturn4:%x[0,source]/%x[0,rank]/%x[0,earlier_gap]
+Utag1:%x[0,tagging]/%x[0,tagged]
+Uturn5:%x[0,source]/%x[0,turns_back]/%x[0,tagged]
+
+#! units = 16
+#! epochs = 10
+#! dropout = 0.4
+Uencoder1:%x[speaker,vector]
+Uattention1:%x[first_word,attention]/%x[speaker,attention]

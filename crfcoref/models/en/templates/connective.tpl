@@ -1,4 +1,5 @@
 # One row a token.
+#! threshold = 0.4
 # The word and its neighbours.
 Ulex1:%x[0,lower]
 Ulex2:%x[-1,lower]/%x[0,lower]
@@ -30,6 +31,10 @@ Uwin3:%x[0,lower]/%x[0,ahead]
 Uwin4:%x[0,lower]/%x[0,behind]
 Uwin5:%x[0,tag]/%x[0,ahead]/%x[0,punctuation_left]
 Uwin6:%x[0,tag]/%x[0,to_verb]/%x[0,from_verb]
+# Whether it joins two words of a kind, as "and" does between nouns.
+Ulike1:%x[0,lower]/%x[-1,tag]/%x[1,tag]
+Ulike2:%x[0,lower]/%x[0,flanks]/%x[1,category]
+Ulike3:%x[0,lower]/%x[previous_verb,tag]/%x[previous_verb-1,category]/%x[1,category]
 # The other part of a split connective.
 Usplit1:%x[0,lower]/%x[sentence_start,lower]
 Usplit2:%x[0,lower]/%x[parent.parent.adverb,lower]

@@ -49,5 +49,6 @@ Uverb5:%x[0,lower]/%x[parent,deprel]/%x[parent.parent,deprel]/%x[parent,category
 Uverb6:%x[0,lower]/%x[0,words_before]
 B
 
-#! units = 32
+#! units = 64
 Uencoder1:%x[0,vector]
+Uencoder2:%x[parent,vector]

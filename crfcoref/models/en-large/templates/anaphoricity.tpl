@@ -1,0 +1,33 @@
+# Does this pronoun have an antecedent? "It seems wise to wait": no.
+Upass1:%x[0,first_pass]
+Upass2:%x[0,sort]/%x[favourite,sort]
+Upronoun1:%x[0,lower]/%x[0,deprel]
+Upronoun2:%x[0,sort]/%x[0,sentences_in]
+Upronoun3:%x[0,sort]/%x[0,ending]/%x[0,order]
+Upronoun4:%x[0,sort]/%x[0,opens_paragraph]/%x[0,setting]
+Uwindow1:%x[0,sort]/%x[-1,lower]
+Uwindow2:%x[0,sort]/%x[1,lower]
+Uwindow3:%x[0,sort]/%x[1,lemma]/%x[2,cue]
+Uwindow4:%x[0,sort]/%x[1,lemma]/%x[2,category]/%x[3,cue]
+Uwindow5:%x[0,sort]/%x[-1,cue]/%x[1,cue]
+Uwindow6:%x[0,sort]/%x[2,lower]
+Utree1:%x[0,sort]/%x[parent,lemma]/%x[0,role]
+Utree2:%x[0,sort]/%x[parent,word_class]/%x[0,role]
+Utree3:%x[0,sort]/%x[parent,category]/%x[parent.right_child,relation]/%x[parent.right_child.case,lower]
+Utree4:%x[0,sort]/%x[parent,word_class]/%x[parent.right_child,relation]
+Utree5:%x[0,sort]/%x[parent,category]/%x[parent,noun_class]/%x[0,role]
+Utree6:%x[0,sort]/%x[parent,cluster]
+Utree7:%x[0,sort]/%x[parent,category]/%x[parent+1,cue]
+Utree8:%x[0,sort]/%x[parent,lemma]/%x[parent.right_child,cue]
+Utree9:%x[0,sort]/%x[0,construction]
+Utree10:%x[0,construction]/%x[0,deprel]/%x[parent,word_class]
+Uwindow7:%x[0,sort]/%x[-2,lower]/%x[-1,lower]
+Uwindow8:%x[0,sort]/%x[-1,lemma]/%x[1,lower]
+Uwindow9:%x[0,sort]/%x[1,lemma]/%x[2,lemma]
+Utree11:%x[0,sort]/%x[0,before]
+Utree12:%x[0,construction]/%x[favourite,kind]/%x[favourite,ending]
+
+#! units = 16
+#! epochs = 3
+#! dropout = 0.4
+Uencoder1:%x[0,vector]

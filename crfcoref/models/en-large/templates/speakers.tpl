@@ -1,0 +1,30 @@
+# Who says a quotation: a mention near it, or the speaker of an earlier one? Choosing nobody scores 0.
+Uplace1:%x[0,source]/%x[0,rank]
+Uplace2:%x[0,source]/%x[0,words_apart]/%x[0,sentences_apart]
+Uplace3:%x[0,source]/%x[0,quotations_between]/%x[0,sentences_apart]
+Uplace4:%x[0,source]/%x[0,sentences_apart]/%x[speaker,role]
+Uplace5:%x[0,source]/%x[0,sentences_apart]/%x[closing-1,cue]
+Uplace6:%x[0,source]/%x[0,sentences_apart]/%x[opening-1,cue]
+Uplace7:%x[0,source]/%x[0,rank]/%x[closing+1,category]/%x[closing+1,casing]
+Uverb1:%x[0,source]/%x[speaker.verb,word_class]/%x[speaker,role]
+Uverb2:%x[0,source]/%x[speaker.verb,word_class]/%x[0,words_apart]/%x[0,quotations_between]
+Uverb3:%x[0,source]/%x[speaker.verb,verb_class]/%x[speaker,role]
+Uverb4:%x[0,governs]/%x[speaker,role]
+Uverb5:%x[speaker.verb,lemma]/%x[speaker,deprel]
+Uverb6:%x[0,source]/%x[speaker.first-1,word_class]/%x[speaker.last+1,word_class]/%x[0,sentences_apart]
+Umention1:%x[speaker,sort]/%x[speaker,nature]
+Umention2:%x[speaker,role]/%x[speaker,form]
+Umention3:%x[speaker.case,lower]/%x[0,source]
+Umention4:%x[speaker,number]/%x[speaker,definiteness]
+Uturn1:%x[0,source]/%x[0,rank]/%x[0,gap_before]
+Uturn2:%x[0,source]/%x[0,quotations_between]/%x[0,gap_before]
+Uturn3:%x[0,source]/%x[0,quotations_between]/%x[0,gap_after]
+Uturn4:%x[0,source]/%x[0,rank]/%x[0,earlier_gap]
+Utag1:%x[0,tagging]/%x[0,tagged]
+Uturn5:%x[0,source]/%x[0,turns_back]/%x[0,tagged]
+
+#! units = 16
+#! epochs = 10
+#! dropout = 0.4
+Uencoder1:%x[speaker,vector]
+Uattention1:%x[first_word,attention]/%x[speaker,attention]

@@ -1,0 +1,18 @@
+# Two pieces of text touch. Are they one token ("e-mail", "Mr.") or two? Row 0 is the second piece.
+Ubias:
+Ulex1:%x[0,lower]
+Ulex2:%x[-1,lower]
+Ulex3:%x[-1,lower]/%x[0,lower]
+Ulex4:%x[-1,word]/%x[0,lower]/%x[1,casing]
+Ulex5:%x[-2,lower]/%x[-1,lower]/%x[-1,spaced]
+Ulex6:%x[0,lower]/%x[1,lower]/%x[1,spaced]
+Ulex7:%x[-1,word_class]/%x[-1,casing]/%x[0,lower]/%x[-1,readings]
+Ulex8:%x[-1,word_class]/%x[-1,casing]/%x[0,lower]
+Ushape1:%x[-1,shape]/%x[0,shape]
+Ushape2:%x[-1,shape]/%x[0,shape]/%x[1,shape]/%x[1,spaced]
+Ushape3:%x[-2,shape]/%x[-1,shape]/%x[0,shape]/%x[-1,spaced]
+Ushape4:%x[-2,shape]/%x[-1,shape]/%x[0,shape]/%x[1,shape]/%x[-1,spaced]/%x[1,spaced]
+Ushape5:%x[-1,shape]/%x[0,lower]
+Ushape6:%x[-1,lower]/%x[0,shape]/%x[1,shape]/%x[1,spaced]
+Ushape7:%x[-1,shape]/%x[0,shape]/%x[1,shape]/%x[2,shape]/%x[1,spaced]/%x[2,spaced]
+Ushape8:%x[-3,shape]/%x[-2,shape]/%x[-1,shape]/%x[0,shape]/%x[-2,spaced]/%x[-1,spaced]
