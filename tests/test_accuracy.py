@@ -15,9 +15,8 @@ from crfcoref.training.evaluation import evaluate, percentages
         ("en", "@gum-dev", "discourse", {"connectives": 85, "relation": 40}),
         ("pt", "@bosque-dev", "syntax", {"sentences": 79, "tags": 94, "las": 80}),
         ("zh", "@gsd-dev", "syntax", {"tokens": 94, "tags": 88, "las": 49}),
-        # These languages' chains have no development part. Training data still shows a broken stage.
-        ("pt", "@parcor-dev", "coref", {"antecedent": 66}),
-        ("zh", "@mmc-train", "coref", {"conll": 38}),
+        ("pt", "@pt-pronouns-dev", "coref", {"antecedent": 55, "referent": 43}),
+        ("zh", "@zh-pronouns-dev", "coref", {"antecedent": 50, "referent": 30}),
     ],
 )
 def test_a_shipped_model_keeps_its_accuracy_from_raw_text(corpora, model, part, layer, floors):

@@ -99,6 +99,7 @@ class _Hearing:
         self._knock_outs = [
             _KnockOut(stage, model[stage], cast(Matches, table).pairs, annotation.work.tournament.rounds)
             for stage, table in tables[len(before) :][:1]
+            if annotation.work.tournament.rounds
         ]
         rows = mentions.is_third.nonzero()[0]
         self._mention_at = dict(zip(self._extents.of(rows)[0], rows.tolist(), strict=True))

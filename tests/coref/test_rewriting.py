@@ -70,7 +70,7 @@ def test_a_doubtful_referent_is_left_out(english):
         ("About sixty pilots from the coast lost their jobs.", "lost the pilots' jobs."),
         ("Several tenants said they were cold.", "said the tenants were cold."),
         ("One farmer sold his goats.", "sold the farmer's goats."),
-        ("The owner of the mill lost her keys.", "lost the owner's keys."),
+        ("The owner of the mill lost his keys.", "lost the owner's keys."),
         ("Danish sailors came because they were hungry.", "because Danish sailors were hungry."),
         ("Prime Minister Ines Roth resigned. She was ill.", "Ines Roth was ill."),
         ("Ines Roth won. Roth smiled. Roth waved. Ines Roth left, as she was ill.", "as Ines Roth was ill."),

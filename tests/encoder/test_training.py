@@ -11,7 +11,7 @@ from crfcoref.coref.candidates import phrase_candidates
 from crfcoref.coref.linkers.default import Resolution
 from crfcoref.coref.speech.voices import Voices
 from crfcoref.crf.projection import ProjectedCrf
-from crfcoref.crf.store import load_crf
+from crfcoref.crf.templates import Templates
 from crfcoref.document import Document
 from crfcoref.model import SHIPPED, read_card
 from crfcoref.stages import STAGES
@@ -46,7 +46,7 @@ def test_users_train_with_an_encoder_of_their_own(run, tiny, cache):
 
 def test_an_adapted_stage_gains_a_projection_and_then_keeps_it(model, monkeypatch):
     # Whether so small an encoder beats the base is chance, so nothing is given back.
-    monkeypatch.setattr("crfcoref.training.guard.Guard.enforce", lambda _: None)
+    monkeypatch.setattr("crfcoref.training.fallback.Fallback.enforce", lambda _: None)
     monkeypatch.setattr("crfcoref.training.adaptation.log_losses", lambda *_: np.zeros(1))
     corpus = read_files(corpus_files(["@sample-train"]))
     first = train("candidates", corpus[:9] * 3, model)
@@ -109,10 +109,10 @@ def test_the_encoder_adds_earlier_noun_phrases_as_candidates(model, monkeypatch)
     assert plain < wider and all(candidate < anaphor for anaphor, candidate in wider)
 
 
-@pytest.mark.parametrize("folder", sorted(SHIPPED.glob("*-accurate")), ids=lambda folder: folder.name)
+@pytest.mark.parametrize("folder", sorted(SHIPPED.glob("*-*")), ids=lambda folder: folder.name)
 def test_a_shipped_model_is_small_credits_its_encoder_and_fits_the_columns(folder):
     card = read_card(folder)
     assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 15e6
     assert card["encoder"]["name"] in [entry.get("source") for entry in card["sources"]]
     for stage in STAGES.keys() & card["stages"]:
-        check_templates(load_crf(folder, stage).templates, stage)
+        check_templates(Templates.read(folder / "templates" / f"{stage}.tpl"), stage)

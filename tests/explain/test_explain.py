@@ -146,3 +146,8 @@ def test_a_wrong_choice_is_named(run, arguments, message):
     Path("a.txt").write_text(TEXT)
     result = run("explain", *arguments.split())
     assert result.status == 1 and message in result.err
+
+
+def test_a_pronoun_that_plays_no_match_is_explained_too(tagger):
+    (case,) = explain_pronouns(tagger.model, "The kettle boiled. It was raining.")
+    assert case.matches == []

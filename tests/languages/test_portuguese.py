@@ -50,10 +50,15 @@ def test_an_article_is_no_pronoun_but_a_clitic_is(pt):
     assert [(p.start, p.antecedent.text) for p in document.pronouns] == [(29, "a carta")]
 
 
-@pytest.mark.parametrize(("pronoun", "referent"), [("Ele", "um carro"), ("Ela", "uma casa")])
-def test_a_pronoun_agrees_with_a_things_grammatical_gender(pt, pronoun, referent):
-    document = pt(f"Comprámos uma casa e vendemos um carro. {pronoun} tem dez anos.")
-    assert document.pronouns[0].antecedent.text == referent
+@pytest.mark.parametrize(
+    ("text", "referent"),
+    [
+        ("Um carro parou diante de uma casa. Ele tem dez anos.", "Um carro"),
+        ("Comprámos uma casa e vendemos um carro. Ela tem dez anos.", "uma casa"),
+    ],
+)
+def test_a_pronoun_agrees_with_a_things_grammatical_gender(pt, text, referent):
+    assert pt(text).pronouns[0].antecedent.text == referent
 
 
 def test_a_possessive_tells_nothing_of_its_owners_gender_or_number(pt):

@@ -31,9 +31,12 @@ def test_it_opens_whole():
     assert (sorted(model.stages), model.about["sources"]) == (card["stages"], card["sources"])
 
 
-def test_it_gives_the_chains_and_relations_that_it_gave():
-    assert THEN.chains and THEN.relations
-    assert findings(Tagger.load(HERE / "model")(THEN.text)) == findings(THEN)
+def test_it_gives_what_it_gave_but_for_a_chain_that_joined_he_and_she():
+    then, now = findings(THEN), findings(Tagger.load(HERE / "model")(THEN.text))
+    mixed, *sound = then.pop("chains")
+    assert {"he", "she"} <= {THEN.text[start:end] for start, end in mixed}
+    assert sound and [chain for chain in now.pop("chains") if set(mixed).isdisjoint(chain)] == sound
+    assert now == then and now["relations"]
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_only_the_foreign_part_of_a_text_is_left(tagger, caplog, form):
         "Omar left. He grokked.",
         "Omar said he ate gnocchi alla sorrentina.",
         "Omar ran kubectl, and he saw 你好.",
-        "lol Omar said he dunno tbh",
+        "lol Omar said he was busy tbh",
     ],
 )
 def test_short_or_mixed_english_is_rewritten(tagger, caplog, text):

@@ -50,7 +50,7 @@ def test_headings_are_not_speakers(tagger, text, expected):
 
 
 def test_my_sister_is_not_written_into_another_speakers_turn(tagger):
-    text = "Caller: The parcel is for my sister.\nSupport: She will get a message."
+    text = "Caller: My sister ordered a lamp.\nSupport: She will get a message."
     document = tagger(text)
-    assert document.pronouns[0].antecedent.text == "my sister"
+    assert document.pronouns[0].antecedent.text == "My sister"
     assert document.resolved(threshold=0) == text
