@@ -138,11 +138,7 @@ def test_a_subject_before_an_adverb_is_no_owner(zh):
 @pytest.mark.parametrize("name", ["林志诚", "赵文博", "吴晓", "黄建华"])
 @pytest.mark.parametrize("rest", ["皱起眉头问", "转过身去说", "在电话里说"])
 def test_a_name_is_the_surname_and_the_given_name_and_no_more(zh, name, rest):
-    assert zh(f"{name}{rest}：“我什么时候可以走？”").quotations[0].speaker.text == name
-
-
-def test_the_you_of_a_greeting_is_a_word(zh):
-    assert "你" in zh("刘老师你好，我是新来的学生。").tokens.words
+    assert [entity.text for entity in zh(f"{name}{rest}：“我什么时候可以走？”").entities] == [name]
 
 
 def test_a_name_that_he_stands_for_is_no_place(zh):

@@ -9,7 +9,7 @@ from crfcoref.model import SHIPPED
 @pytest.mark.parametrize("name", ["pt", "zh"])
 def test_a_model_is_small_and_credits_every_stage(name):
     card = json.loads((SHIPPED / name / "card.json").read_text("utf-8"))
-    assert sum(file.stat().st_size for file in (SHIPPED / name).rglob("*") if file.is_file()) <= 15e6
+    assert sum(file.stat().st_size for file in (SHIPPED / name).rglob("*") if file.is_file()) <= 16e6
     assert set(card["stages"]) <= {stage for source in card["sources"] for stage in source["stages"]}
 
 

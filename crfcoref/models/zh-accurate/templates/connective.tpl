@@ -48,5 +48,6 @@ Uclause6:%x[0,lower]/%x[0,from_verb]/%x[0,punctuation_right]
 Uclause7:%x[0,lower]/%x[next_joint-1,lower]/%x[next_joint-2,lower]
 B
 
-#! units = 32
+#! units = 64
 Uencoder1:%x[0,vector]
+Uencoder2:%x[parent,vector]

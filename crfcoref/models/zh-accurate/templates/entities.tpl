@@ -18,7 +18,14 @@ Ulexicon3:%x[1,noun_class]/%x[0,category]
 Ulexicon4:%x[-1,noun_class]/%x[0,category]
 Ulexicon5:%x[1,word_class]/%x[0,category]
 Ulexicon6:%x[0,concept]/%x[-1,category]
+Uname1:%x[-1,word_class]/%x[-1,tag]/%x[0,name_gender]/%x[0,characters]
+Uname2:%x[0,word_class]/%x[0,tag]/%x[1,name_gender]/%x[1,characters]
+Uname3:%x[-1,word_class]/%x[0,commonness]/%x[0,tag]
 Ucluster1:%x[0,cluster]
 Ucluster2:%x[0,family]/%x[0,category]
 Ucluster3:%x[1,family]/%x[0,category]
 B
+
+#! l2 = 3
+#! units = 32
+Uencoder1:%x[0,vector]

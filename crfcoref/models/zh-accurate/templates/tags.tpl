@@ -1,31 +1,12 @@
-# Parts of speech.
-#! iterations = 36
-Ulex1:%x[0,lower]
-Ulex2:%x[-1,lower]
-Ulex3:%x[1,lower]
-Ulex4:%x[-2,lower]
-Ulex5:%x[2,lower]
-Ulex6:%x[-1,lower]/%x[0,lower]
-Ulex7:%x[0,lower]/%x[1,lower]
-Uchar1:%x[0,suffix1]
-Uchar2:%x[0,prefix1]
-Uchar3:%x[0,suffix1]/%x[0,characters]
-Uchar4:%x[0,prefix1]/%x[0,characters]
-Uchar5:%x[1,suffix1]
-Ushape1:%x[0,shape]/%x[0,characters]
-Ushape2:%x[-1,characters]/%x[0,characters]/%x[1,characters]
-Ushape3:%x[-1,casing]/%x[0,casing]/%x[1,casing]
-Ulexicon1:%x[0,readings]/%x[0,characters]
-Ulexicon2:%x[0,readings]/%x[1,readings]
-Ulexicon3:%x[-1,readings]/%x[0,readings]
-Ulexicon4:%x[0,readings]/%x[1,lower]
-Ulexicon5:%x[-1,lower]/%x[0,readings]
-Ulexicon6:%x[0,noun_class]
-Ulexicon7:%x[0,verb_class]
-Ulexicon8:%x[0,commonness]/%x[0,characters]
-Ulexicon9:%x[0,word_class]
-Ucluster1:%x[0,cluster]
-Ucluster2:%x[0,family]
-Ucluster3:%x[1,family]
-Ucluster4:%x[-1,family]
+# Parts of speech. The vector knows the context, so few other features are needed.
+#! l2 = 3
+#! units = 96
+#! epochs = 3
+#! dropout = 0.2
+Uencoder1:%x[0,vector]
+Uword1:%x[0,lower]
+Uword2:%x[0,suffix3]
+Uword3:%x[0,shape]/%x[0,place]
+Uword4:%x[0,readings]
+Uword5:%x[0,cluster]
 B

@@ -1,0 +1,11 @@
+# Is a character of a novel the same as one that is named more often? Choosing none scores 0.
+Uanswer1:%x[0,answering]
+Uapart1:%x[0,conversing]
+Uapart2:%x[0,company]
+Uusage1:%x[0,usage]
+Uname1:%x[0,styles]
+Uname2:%x[0,surnames]
+Uname3:%x[0,given_names]
+Uname4:%x[0,titles]
+Uname5:%x[0,genders]
+Uname6:%x[0,surnames]/%x[0,given_names]/%x[0,titles]
