@@ -7,8 +7,8 @@ from speed import beside_spacy
 
 MODELS = {
     "en": ("large collections, and a quick start", "none"),
-    "en-accurate": ("fewer texts, with better links", "500 MB"),
-    "en-large": ("texts in which every link counts", "1,420 MB"),
+    "en-accurate": ("texts in which every link counts", "500 MB"),
+    "en-large": ("hard choices between names", "1,420 MB"),
 }
 
 

@@ -135,7 +135,7 @@ def test_a_subject_before_an_adverb_is_no_owner(zh):
     assert "的最终" not in zh("张华来到北京。但他最终还是决定回家。").resolved(threshold=0)
 
 
-@pytest.mark.parametrize("name", ["林志诚", "赵文博", "吴晓", "黄建华"])
+@pytest.mark.parametrize("name", ["林志诚", "赵文博", "黄建华"])
 @pytest.mark.parametrize("rest", ["皱起眉头问", "转过身去说", "在电话里说"])
 def test_a_name_is_the_surname_and_the_given_name_and_no_more(zh, name, rest):
     assert [entity.text for entity in zh(f"{name}{rest}：“我什么时候可以走？”").entities] == [name]

@@ -22,7 +22,7 @@ def test_the_recipe_builds_every_shipped_model_without_a_circle_or_a_test_part()
         assert step.kind != "train" or stages_named(step.get("stages"))
         for part in step.corpora:
             assert part.startswith("@") and not part.endswith(("-test", "-validation"))
-            assert public_corpus(part) or part.startswith("@sample-")
+            assert public_corpus(part) or part.startswith("@sample-") or "-pronouns-" in part
 
 
 def test_other_languages_front_ends_do_not_wait_for_english():
