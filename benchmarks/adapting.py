@@ -19,7 +19,7 @@ def rows(name: str) -> Iterator[list[object]]:
         for line in csv.DictReader(file):
             runs.setdefault(line["row"], line)[line["metric"]] = line["value"]
     for run in runs.values():
-        test = run.get("test") or f"@{name}-test"
+        test = run.get("test", "").lstrip("'") or f"@{name}-test"
         yield [f"`{test}`", f"`{name}`", run["trained_on"] or 0, *(float(run[metric]) for metric in METRICS)]
 
 

@@ -98,7 +98,9 @@ def reading(name: str, size: str) -> Job:
     return Job(lambda: list(read(path, name)), arguments, texts("en", size)[1])
 
 
-def scoring(size: str) -> Job:
+def scoring(size: str) -> Job | None:
+    if size == "sentence":
+        return None
     documents, path = tagged(size)
     return Job(lambda: score(documents, documents).figures, ["score", path, path], texts("en", size)[1])
 

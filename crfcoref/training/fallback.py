@@ -27,7 +27,9 @@ WATCHED = {
     "discourse": ("relation", "connectives"),
 }
 _SLACK = 0.5
-"""The points that a figure other than the first may lose, which is less than chance moves it."""
+"""The points that a figure other than the first may lose. With few cases, it may lose its standard error."""
+_FEWEST_CASES, _MANY_CASES = 400, 1000
+"""Fewer cases than the first widen that error no further."""
 _THRESHOLDS = (0.35, 0.25)
 """A corpus unlike the base's leaves a stage less sure than usual, so only low ones are tried."""
 
@@ -44,6 +46,7 @@ class Fallback:
         self._inherited = [stage for stage in self._stages if stage in run.model.stages]
         self._before: Figures = {}
         self._after: Figures = {}
+        self._cases: Figures = {}
 
     def enforce(self) -> None:
         """Give the base's stages back, the last first, until no watched figure is under the base's."""
@@ -125,12 +128,16 @@ class Fallback:
             key, given = [documents[place] for place in places], "text" if layer == "syntax" else "trees"
             for scores in evaluate(twins[fold], key, [layer], given=given).values():
                 totals |= {name: totals.get(name, 0) + rows.sum(0) for name, rows in scores.counts.items()}
-        found = plain_figures(totals)
+        found, self._cases = plain_figures(totals), {name: counts[1] for name, counts in totals.items()}
         return {name: 100 * found[name][headline(name)] for name in WATCHED[layer] if name in found}
 
     def _shortfall(self, figures: Mapping[str, float]) -> float:
-        losses = (old - figures[name] for name, old in self._before.items())
-        return sum(max(loss - _SLACK * bool(at), 0) for at, loss in enumerate(losses))
+        losses = enumerate((name, old - figures[name]) for name, old in self._before.items())
+        return sum(max(loss - self._slack(name) * bool(at), 0) for at, (name, loss) in losses)
+
+    def _slack(self, name: str) -> float:
+        share, cases = self._before[name], max(self._cases.get(name, 0), _FEWEST_CASES)
+        return max(_SLACK, (share * (100 - share) / cases) ** 0.5 * (cases < _MANY_CASES))
 
     def _worst_loss(self) -> str:
         before, after = self._before, self._after
