@@ -7,6 +7,7 @@ from pathlib import Path
 from common import show
 
 from crfcoref.experiment import run_experiment
+from crfcoref.formats.cells import unguarded
 
 METRICS = ("conll", "antecedent", "referent")
 
@@ -19,7 +20,7 @@ def rows(name: str) -> Iterator[list[object]]:
         for line in csv.DictReader(file):
             runs.setdefault(line["row"], line)[line["metric"]] = line["value"]
     for run in runs.values():
-        test = run.get("test", "").lstrip("'") or f"@{name}-test"
+        test = unguarded(run.get("test", "")) or f"@{name}-test"
         yield [f"`{test}`", f"`{name}`", run["trained_on"] or 0, *(float(run[metric]) for metric in METRICS)]
 
 

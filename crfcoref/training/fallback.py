@@ -136,8 +136,10 @@ class Fallback:
         return sum(max(loss - self._slack(name) * bool(at), 0) for at, (name, loss) in losses)
 
     def _slack(self, name: str) -> float:
-        share, cases = self._before[name], max(self._cases.get(name, 0), _FEWEST_CASES)
-        return max(_SLACK, (share * (100 - share) / cases) ** 0.5 * (cases < _MANY_CASES))
+        share, cases = self._before[name], self._cases.get(name, 0)
+        if cases >= _MANY_CASES:
+            return _SLACK
+        return max(_SLACK, (share * (100 - share) / max(cases, _FEWEST_CASES)) ** 0.5)
 
     def _worst_loss(self) -> str:
         before, after = self._before, self._after

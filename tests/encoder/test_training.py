@@ -11,9 +11,9 @@ from crfcoref.coref.candidates import phrase_candidates
 from crfcoref.coref.linkers.default import Resolution
 from crfcoref.coref.speech.voices import Voices
 from crfcoref.crf.projection import ProjectedCrf
-from crfcoref.crf.templates import Templates
+from crfcoref.crf.store import load_crf
 from crfcoref.document import Document
-from crfcoref.model import SHIPPED, read_card
+from crfcoref.model import SHIPPED, files_of_base, read_card
 from crfcoref.stages import STAGES
 from crfcoref.syntax.pipeline import parse, segment
 from crfcoref.training.corpora import bundled, corpus_files, read_files
@@ -114,5 +114,6 @@ def test_a_shipped_model_is_small_credits_its_encoder_and_fits_the_columns(folde
     card = read_card(folder)
     assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 15e6
     assert card["encoder"]["name"] in [entry.get("source") for entry in card["sources"]]
+    lent = files_of_base(folder, card.get("base"))
     for stage in STAGES.keys() & card["stages"]:
-        check_templates(Templates.read(folder / "templates" / f"{stage}.tpl"), stage)
+        check_templates(load_crf(folder, stage, lent).templates, stage)

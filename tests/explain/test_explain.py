@@ -148,6 +148,8 @@ def test_a_wrong_choice_is_named(run, arguments, message):
     assert result.status == 1 and message in result.err
 
 
-def test_a_pronoun_that_plays_no_match_is_explained_too(tagger):
-    (case,) = explain_pronouns(tagger.model, "The kettle boiled. It was raining.")
+@pytest.mark.parametrize("text", ["The kettle boiled. It was raining.", "lol Omar said he dunno tbh"])
+def test_a_pronoun_that_plays_no_match_is_explained_too(tagger, text):
+    """In the second, the only winner is refused, so the replay has no entrant."""
+    (case,) = explain_pronouns(tagger.model, text)
     assert case.matches == []

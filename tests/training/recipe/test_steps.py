@@ -5,7 +5,7 @@ import pytest
 from crfcoref.document import Document
 from crfcoref.errors import InputError
 from crfcoref.model import SHIPPED
-from crfcoref.training.corpora import public_corpus
+from crfcoref.training.corpora import fetched_corpora
 from crfcoref.training.recipe.passages import LONGEST, chosen_passages
 from crfcoref.training.recipe.steps import Recipe
 from crfcoref.training.stages import stages_named
@@ -22,7 +22,7 @@ def test_the_recipe_builds_every_shipped_model_without_a_circle_or_a_test_part()
         assert step.kind != "train" or stages_named(step.get("stages"))
         for part in step.corpora:
             assert part.startswith("@") and not part.endswith(("-test", "-validation"))
-            assert public_corpus(part) or part.startswith("@sample-") or "-pronouns-" in part
+            assert fetched_corpora(part) or part.startswith("@sample-")
 
 
 def test_other_languages_front_ends_do_not_wait_for_english():
